@@ -1,5 +1,6 @@
-import Anthropic from '@anthropic-ai/sdk';
+import { BaseAnthropic, type ClientOptions } from '@anthropic-ai/sdk/client';
 import { oidcFederationProvider } from '@anthropic-ai/sdk/lib/credentials/oidc-federation';
+import { Messages } from '@anthropic-ai/sdk/resources/messages';
 import type { ClientOptions as VertexOptions } from '@anthropic-ai/vertex-sdk';
 import type { Config } from '../config/schema.ts';
 import type { Log } from '../domain/console.ts';
@@ -13,12 +14,22 @@ const AUDIENCE = 'https://api.anthropic.com';
 /** Each token can be exchanged once, so a new one is asked for every time. */
 const githubIdentity = async (): Promise<string> => (await import('@actions/core')).getIDToken(AUDIENCE);
 
-function anthropic(apiKey: string | undefined): Provider | undefined {
+/** The SDK's full client brings every other API along, which is four times the code. */
+function messagesClient(options: ClientOptions): Provider['client'] {
+  const client = new BaseAnthropic({ ...OPTIONS, ...options });
+  return { baseURL: client.baseURL, messages: new Messages(client) };
+}
+
+export function modelWithKey(apiKey: string, log: Log): Model {
+  const cure = 'Put a valid key into anthropic-api-key or ANTHROPIC_API_KEY.';
+  return new AnthropicModel(
+    { name: 'Anthropic', credential: 'the API key', cure, client: messagesClient({ apiKey }) },
+    log,
+  );
+}
+
+async function federated(): Promise<Provider | undefined> {
   const { env } = process;
-  if (apiKey) {
-    const cure = 'Put a valid key into anthropic-api-key or ANTHROPIC_API_KEY.';
-    return { name: 'Anthropic', credential: 'the API key', cure, client: new Anthropic({ ...OPTIONS, apiKey }) };
-  }
   const { ANTHROPIC_FEDERATION_RULE_ID: federationRuleId, ANTHROPIC_ORGANIZATION_ID: organizationId } = env;
   if (!federationRuleId || !organizationId) return undefined;
   const federation = {
@@ -37,7 +48,7 @@ function anthropic(apiKey: string | undefined): Provider | undefined {
     name: 'Anthropic',
     credential: "the job's identity",
     cure: 'Check the federation rule; on GitHub the job needs `id-token: write`.',
-    client: new Anthropic({ ...OPTIONS, credentials }),
+    client: messagesClient({ credentials }),
   };
 }
 
@@ -75,12 +86,8 @@ const CLOUDS: Record<Exclude<Config['models']['provider'], 'anthropic'>, () => P
 };
 
 /** Undefined when Anthropic's own API is chosen and the job has no way to sign in to it. */
-export async function findModel(
-  { provider }: Config['models'],
-  apiKey: string | undefined,
-  log: Log,
-): Promise<Model | undefined> {
-  const load = provider === 'anthropic' ? async () => anthropic(apiKey) : CLOUDS[provider];
+export async function modelWithoutKey({ provider }: Config['models'], log: Log): Promise<Model | undefined> {
+  const load = provider === 'anthropic' ? federated : CLOUDS[provider];
   const found = await load().catch((error: unknown) => {
     throw failure(
       `The provider ${provider} is not set up (${messageOf(error)}).`,
@@ -88,13 +95,4 @@ export async function findModel(
     );
   });
   return found && new AnthropicModel(found, log);
-}
-
-export async function requireModel(models: Config['models'], apiKey: string | undefined, log: Log): Promise<Model> {
-  const model = await findModel(models, apiKey, log);
-  if (model) return model;
-  throw failure(
-    'There is no Anthropic API key.',
-    'Set ANTHROPIC_API_KEY, or in CI pass it from a secret as the anthropic-api-key input.',
-  );
 }

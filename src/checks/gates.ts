@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { Config } from '../config/schema.ts';
 import type { Log } from '../domain/console.ts';
@@ -38,6 +39,9 @@ export interface GatesSpec {
   log: Log;
 }
 
+/** The first request follows the claim at once, and should not have to share the processor. */
+const HEAD_START_MS = 50;
+
 type Gate = [name: string, command: string | undefined];
 
 /** Runs the repository's own commands. What it remembers lasts for this job only, so no stored pass is ever trusted. */
@@ -67,10 +71,13 @@ export class Gates {
     return this.ready;
   }
 
-  /** Starts set-up in the background, and the base's checks once dx is `waiting` for the model. */
-  warmUp(waiting: Promise<void>): void {
+  /** Starts set-up in the background once the run is `claimed`, and the base's checks once the model is `replying`. */
+  warmUp(claimed: Promise<void>, replying: Promise<void>): void {
     const commands = this.gatesOf(this.commands).flatMap(([, command]) => command ?? []);
-    Promise.all([this.installed(), waiting]).then(
+    const installing = claimed
+      .then(() => sleep(HEAD_START_MS, undefined, { signal: this.spec.signal }))
+      .then(() => this.installed());
+    Promise.all([installing, replying]).then(
       () => this.early.start(this.spec.store.baseTree, commands),
       // `setUp` reports it.
       () => {},

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
+import { requireModel } from '../agents/find-model.ts';
 import type { Model } from '../agents/model.ts';
 import { priceOf } from '../agents/prices.ts';
-import { requireModel } from '../agents/providers.ts';
 import { modelOf, roleOf } from '../agents/roles.ts';
 import { commandsOf, Gates } from '../checks/gates.ts';
 import { type Config, ROLES } from '../config/schema.ts';

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, readdir, readFile, realpath } from 'node:fs/promises';
 import { join, parse, resolve } from 'node:path';
 import { Agents } from '../agents/agents.ts';
-import { requireModel } from '../agents/providers.ts';
+import { requireModel } from '../agents/find-model.ts';
 import { serviceSecrets } from '../config/credentials.ts';
 import { loadConfig } from '../config/load.ts';
 import { extract } from '../coordinators/extract.ts';

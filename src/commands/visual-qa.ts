@@ -84,7 +84,7 @@ async function look(
   faults: AnyFault[],
   { inputs, log, signal }: VisualQaRequest,
 ): Promise<void> {
-  const { findModel } = await import('../agents/providers.ts');
+  const { findModel } = await import('../agents/find-model.ts');
   const model = await findModel(config.models, inputs['anthropic-api-key'], log);
   if (!model) throw new Error('ANTHROPIC_API_KEY is not set.');
   const agents = new Agents({ model, models: config.models, rules: '', signal });

@@ -1,18 +1,11 @@
 import type { Context } from '../phases/context.ts';
 import { delegateIfAllElsewhere } from '../phases/delegation/index.ts';
-import { figma } from '../phases/figma/index.ts';
 import { pauseFor, stopAfter, willRunCode } from '../phases/pause.ts';
-import { approveGraph } from '../phases/plan/approval.ts';
-import { plan } from '../phases/plan/index.ts';
 import { requirements, rereadRequirements } from '../phases/requirements/index.ts';
-import { runSteps } from '../phases/steps/index.ts';
-import { verify } from '../phases/verify/index.ts';
-import { deliver } from './deliver.ts';
-import { verifyOnAem } from './optional-phases.ts';
 
 export async function agentAll(context: Context): Promise<void> {
   const { run, options, gates, agents } = context;
-  if (willRunCode(options)) gates.warmUp(agents.replying);
+  if (willRunCode(options)) gates.warmUp(run.claimed(), agents.replying);
 
   let briefing = await requirements(context);
   stopAfter(context, 'requirements');
@@ -27,6 +20,7 @@ export async function agentAll(context: Context): Promise<void> {
 
   await delegateIfAllElsewhere(context);
 
+  const { figma, plan, approveGraph, runSteps, verify, verifyOnAem, deliver } = await import('./later-phases.ts');
   briefing = await figma(context, briefing);
   await plan(context, briefing);
   await approveGraph(context, briefing);

@@ -18,7 +18,7 @@ export async function bugAll(context: Context): Promise<void> {
   const { run, options, gates, agents } = context;
   // Only dx-agent-all waits for people's approval.
   const isInteractive = options.isInteractive && run.state.coordinator === 'dx-agent-all';
-  if (willRunCode(options)) gates.warmUp(agents.replying);
+  if (willRunCode(options)) gates.warmUp(run.claimed(), agents.replying);
 
   const { ticket, found } = await triage(context);
   await reportTriage(context, found);

@@ -1,8 +1,5 @@
 import type { CoordinatorName } from '../domain/coordinators.ts';
 import type { Context } from '../phases/context.ts';
-import { agentAll } from './agent-all.ts';
-import { req } from './req.ts';
-import { stepAll } from './step-all.ts';
 
 interface Coordinator {
   run(context: Context): Promise<void>;
@@ -14,6 +11,10 @@ interface Coordinator {
   done: string;
 }
 
+// A flow is loaded when it starts, which for a new run is while its claim is pushed.
+const agentAll = async (context: Context): Promise<void> => (await import('./agent-all.ts')).agentAll(context);
+const req = async (context: Context): Promise<void> => (await import('./req.ts')).req(context);
+const stepAll = async (context: Context): Promise<void> => (await import('./step-all.ts')).stepAll(context);
 const bugAll = async (context: Context): Promise<void> => (await import('./bug-all.ts')).bugAll(context);
 
 export const FLOWS: Record<CoordinatorName, Coordinator> = {

@@ -40,6 +40,10 @@ export class Run {
     return `round-${this.state.round}/${id}`;
   }
 
+  async claimed(): Promise<void> {
+    await this.hooks.claimed?.();
+  }
+
   isDone(id: string): boolean {
     return this.state.tasks[id]?.status === 'done';
   }
@@ -101,7 +105,7 @@ export class Run {
   private meter(id: string): Meter {
     return {
       admit: async () => {
-        await this.hooks.claimed?.();
+        await this.claimed();
         if (this.budget.isSpent) await this.hooks.listen(true);
         this.signal.throwIfAborted();
         this.budget.check();

@@ -1,9 +1,11 @@
+import './jitless.ts';
 import { readFileSync } from 'node:fs';
 import { parseInputs } from '../config/inputs.ts';
 import { errandFor } from '../domain/errands.ts';
 import { asStop, EXIT_CODES } from '../domain/stop.ts';
 import { isFeedback, readEvent } from './github-event.ts';
 import type { Outcome } from './job.ts';
+import { runToEnd } from './run-to-end.ts';
 
 const { env } = process;
 
@@ -19,10 +21,14 @@ async function act(): Promise<Outcome> {
   return runAction(request, inputs);
 }
 
-const outcome = await act().catch((error: unknown): Outcome => {
-  const { status, message } = asStop(error);
-  return { status, message, summary: '' };
-});
-const { report } = await import('./action-report.ts');
-await report(outcome);
-process.exitCode = EXIT_CODES[outcome.status];
+async function main(): Promise<void> {
+  const outcome = await act().catch((error: unknown): Outcome => {
+    const { status, message } = asStop(error);
+    return { status, message, summary: '' };
+  });
+  const { report } = await import('./action-report.ts');
+  await report(outcome);
+  process.exitCode = EXIT_CODES[outcome.status];
+}
+
+runToEnd(main);

@@ -1,3 +1,4 @@
+import './jitless.ts';
 import * as task from 'azure-pipelines-task-lib/task.js';
 import { camelCase, parseInputs } from '../config/inputs.ts';
 import { asStop, EXIT_CODES, messageOf } from '../domain/stop.ts';
@@ -9,6 +10,7 @@ import { pipelineHost, pipelineVariable } from './azure-host.ts';
 import { runInPipeline } from './azure-job.ts';
 import type { Outcome } from './job.ts';
 import { outputsOf } from './outcome.ts';
+import { runToEnd } from './run-to-end.ts';
 
 const jobToken = task.getEndpointAuthorizationParameter('SYSTEMVSSCONNECTION', 'AccessToken', true);
 
@@ -42,24 +44,29 @@ async function attach(summary: string): Promise<void> {
   );
 }
 
-const outcome = await work().catch((error: unknown): Outcome => {
-  const { status, message, reason, next } = asStop(error);
-  return { status, message, summary: status === 'skipped' ? '' : renderRefusal(status, reason, next) };
-});
-
 const legsOf = (ids: string[]): object => Object.fromEntries(ids.map((id) => [`item_${id}`, { workItemId: id }]));
-for (const [name, value] of Object.entries(outputsOf(outcome, legsOf)))
-  task.setVariable(camelCase(name), value, false, true);
 
-const message = oneLine(outcome.message).replace(/\b[a-z]+(-[a-z]+)+(?= input| cannot be)/g, camelCase);
-const line = logText(`${outcome.status}: ${message}`);
-if (EXIT_CODES[outcome.status] === 0) {
-  console.log(line);
-  task.setResult(task.TaskResult.Succeeded, line);
-} else task.setResult(task.TaskResult.Failed, line);
+async function main(): Promise<void> {
+  const outcome = await work().catch((error: unknown): Outcome => {
+    const { status, message, reason, next } = asStop(error);
+    return { status, message, summary: status === 'skipped' ? '' : renderRefusal(status, reason, next) };
+  });
 
-if (outcome.summary) {
-  await attach(outcome.summary).catch((error: unknown) =>
-    task.warning(logText(`The summary was not attached: ${oneLine(messageOf(error))}`)),
-  );
+  for (const [name, value] of Object.entries(outputsOf(outcome, legsOf)))
+    task.setVariable(camelCase(name), value, false, true);
+
+  const message = oneLine(outcome.message).replace(/\b[a-z]+(-[a-z]+)+(?= input| cannot be)/g, camelCase);
+  const line = logText(`${outcome.status}: ${message}`);
+  if (EXIT_CODES[outcome.status] === 0) {
+    console.log(line);
+    task.setResult(task.TaskResult.Succeeded, line);
+  } else task.setResult(task.TaskResult.Failed, line);
+
+  if (outcome.summary) {
+    await attach(outcome.summary).catch((error: unknown) =>
+      task.warning(logText(`The summary was not attached: ${oneLine(messageOf(error))}`)),
+    );
+  }
 }
+
+runToEnd(main);

@@ -12,6 +12,7 @@ import { parseAzureUrl } from '../hosts/azure/url.ts';
 import { localForge } from '../hosts/local/forge.ts';
 import { logText } from '../report/log-text.ts';
 import type { Git } from '../workspace/git.ts';
+import { configOf } from '../workspace/git-config.ts';
 import { githubServer } from './github-server.ts';
 import { type Host, jobOf, present } from './host.ts';
 import type { Outcome } from './job.ts';
@@ -48,7 +49,7 @@ function repositoryOn(serverUrl: string, remoteUrl: string): string | undefined 
 
 /** The forge follows the `origin` remote. Without a token it is plain git. */
 async function connect(git: Git, services: Services, tokens: { github?: string; azure?: string }): Promise<Forge> {
-  const remoteUrl = await git.ask(['config', '--get', 'remote.origin.url']);
+  const remoteUrl = (await configOf(git)).get('remote.origin.url');
   const server = githubServer();
   const repository = remoteUrl && repositoryOn(server.serverUrl, remoteUrl);
   if (repository && tokens.github) {

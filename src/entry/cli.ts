@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import './jitless.ts';
 import { Command } from 'commander';
 import { version } from '../../package.json';
 import { camelCase, INPUT_TABLE, type InputName, parseInputs } from '../config/inputs.ts';
@@ -13,6 +14,7 @@ import { addInit } from './cli-init.ts';
 import { addVisualQa } from './cli-visual-qa.ts';
 import { addWatchCommands } from './cli-watch.ts';
 import type { Outcome } from './job.ts';
+import { runToEnd } from './run-to-end.ts';
 
 type Flags = Record<string, string | boolean | undefined>;
 
@@ -77,4 +79,4 @@ program
 addVisualQa(program, end);
 addWatchCommands(program);
 
-await program.parseAsync().catch((error: unknown) => end(asStop(error)));
+runToEnd(() => program.parseAsync().catch((error: unknown) => end(asStop(error))));

@@ -34,7 +34,7 @@ export async function runErrand(name: ErrandName, host: Host): Promise<Outcome> 
   try {
     const [flow, repository] = await Promise.all([
       FLOWS[name](),
-      connect(host).then((connection) => prepareRepository(host, connection, scratch, name === 'dx-doctor')),
+      connect(host, scratch).then((connection) => prepareRepository(host, connection, scratch, name === 'dx-doctor')),
     ]);
     outcome = await flow({ ...host, ...repository, scanner, log });
   } catch (error) {

@@ -2,7 +2,7 @@ import type { ItemReference } from '../domain/item-reference.ts';
 import { parseItemReference } from '../domain/item-reference.ts';
 import { failure } from '../domain/stop.ts';
 import type { Job, Outcome } from './job.ts';
-import { type Services, trackerFor } from './trackers.ts';
+import { preloadFor, type Services, trackerFor } from './trackers.ts';
 
 /** What a job is asked to do. */
 export type Request = Pick<Job, 'coordinator' | 'trigger' | 'readRequest'>;
@@ -16,6 +16,7 @@ export const jobOf = (host: Host, reference: ItemReference, request: Request): J
   ...host,
   ...request,
   likelyId: 'id' in reference ? String(reference.id) : undefined,
+  preload: () => preloadFor(reference, host.services),
   tracker: (forge, config) => trackerFor(reference, forge, host.services, config),
 });
 

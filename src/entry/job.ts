@@ -33,6 +33,8 @@ export interface Job {
   forge(git: Git): Promise<Forge>;
   /** Only a tracker that needs the config waits for it. */
   tracker(forge: Forge, config: Config | Promise<Config>): Promise<Tracker>;
+  /** Loads what reading the item will need. */
+  preload?(): Promise<unknown>;
   /** The item's id, where it can be told before the item is read. That saves a fetch. */
   likelyId?: string;
   trigger: Trigger;

@@ -1,4 +1,3 @@
-import './lean-runtime.ts';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { loadConfig } from '../config/load.ts';
@@ -21,6 +20,7 @@ import { Trees } from '../workspace/trees.ts';
 import { Workspace } from '../workspace/workspace.ts';
 import type { Job } from './job.ts';
 import { useProxy } from './proxy.ts';
+import { tuneRuntime } from './runtime.ts';
 
 const TEXT_LIMIT = 200_000;
 
@@ -38,22 +38,32 @@ export interface Repository {
 
 type AnyJob = Omit<Job, 'coordinator' | 'trigger' | 'tracker'>;
 
-/** The clone and its host. No request is made yet. */
-export async function connect(job: AnyJob): Promise<Pick<Repository, 'git' | 'forge'>> {
-  const [git] = await Promise.all([openRepository(job.cwd), useProxy()]);
-  return { git, forge: await job.forge(git) };
+interface Connection extends Pick<Repository, 'git' | 'forge'> {
+  /** The host has been asked. */
+  defaultBranch: Promise<string>;
+}
+
+/** The clone and its host. */
+export async function connect(job: AnyJob, scratch: string): Promise<Connection> {
+  const opening = openRepository(job.cwd);
+  tuneRuntime();
+  const [found] = await Promise.all([opening, useProxy()]);
+  const forge = await job.forge(found);
+  const defaultBranch = forge.defaultBranch();
+  defaultBranch.catch(() => {});
+  const git = await signingWith(await withLazyFetches(found, forge.remote), job.inputs['signing-key'], scratch);
+  return { git, forge, defaultBranch };
 }
 
 /** Pins the default and base branches, and reads the config: in CI from the default branch, else from the folder. */
 export async function prepareRepository(
   job: AnyJob,
-  { git: found, forge }: Pick<Repository, 'git' | 'forge'>,
+  { git, forge, defaultBranch: asked }: Connection,
   scratch: string,
   triesOwnConfig = false,
 ): Promise<Repository> {
-  const git = await signingWith(await withLazyFetches(found, forge.remote), job.inputs['signing-key'], scratch);
   const origin = forge.remote && new Origin(git, forge.remote);
-  const defaultBranch = await forge.defaultBranch();
+  const defaultBranch = await asked;
   const defaultCommit = await pin(git, origin, defaultBranch, job.likelyId ? branchesOfRun(job.likelyId) : []);
   const trees = new Trees(git, scratch);
   const trusted = trees.at(defaultCommit);

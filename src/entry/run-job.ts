@@ -20,10 +20,9 @@ async function start(
   means: Means,
   authorised: (tracker: Tracker) => void,
 ): Promise<Outcome> {
-  const connection = await connect(job);
+  const connection = await connect(job, scratch);
   const preparing = prepareRepository(job, connection, scratch);
   if (job.readRequest) Object.assign(job, await job.readRequest(await preparing));
-  // An issue is read, and most of dx is loaded, while git fetches.
   const configured = preparing.then(({ config }) => config);
   const tracking = job
     .tracker(connection.forge, configured)
@@ -32,7 +31,14 @@ async function start(
   const authorising = tracking.then((tracker) => authorise(job, tracker));
   // Their failures are reported in the order in which they are awaited.
   void Promise.allSettled([configured, fetching, authorising]);
-  const [repository, { isQuietJob, startRun }] = await Promise.all([preparing, import('./start-run.ts')]);
+  // Git fetches as soon as the branch is known. That is the time to load what the claim needs.
+  await connection.defaultBranch;
+  const [repository, { isQuietJob, startRun }] = await Promise.all([
+    preparing,
+    import('./start-run.ts'),
+    means.scanner.preload(),
+    job.preload?.(),
+  ]);
   await authorising;
   const tracker = await tracking;
   if (!isQuietJob(job)) authorised(tracker);

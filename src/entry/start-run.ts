@@ -1,5 +1,5 @@
 import { Agents } from '../agents/agents.ts';
-import { requireModel } from '../agents/providers.ts';
+import { requireModel } from '../agents/find-model.ts';
 import { loadRoster } from '../agents/roster.ts';
 import { commandsOf } from '../checks/gates.ts';
 import { asksNothing, wishesOf } from '../config/graph-inputs.ts';
@@ -51,13 +51,16 @@ export async function startRun(
   const model = job.model ?? (await requireModel(config.models, inputs['anthropic-api-key'], log));
   const runsCode =
     willRunCode({ isDryRun, until: inputs.until }) && (!job.coordinator || FLOWS[job.coordinator].runsCode);
+  const checking = runsCode ? workspace.sandbox.probe(signal) : Promise.resolve();
+  checking.catch(() => {});
   const [item, rules, roster, commands] = await Promise.all([
     fetching,
     loadRules(trusted),
     loadRoster(ci ? trusted : rosterOnDisk(workspace.root)),
     commandsOf(config.build, workspace.trees.at(base.commit), workspace.root),
-    runsCode && workspace.sandbox.probe(signal),
     runsCode && requireWholeCheckout(repository.git, Boolean(ci)),
+    // Nobody is asked anything for a run that cannot start.
+    prompter && checking,
   ]);
   const agents = new Agents({ model, models: config.models, rules, roster, signal });
   const wishes = wishesOf(inputs, !job.coordinator);
@@ -87,6 +90,7 @@ export async function startRun(
     coordinator: job.coordinator,
     mustResume: inputs.resume,
     job: { id: ci?.jobId ?? localJobId(), url: ci?.url, isCi: Boolean(ci) },
+    checking,
     onPushFailure: (error) => stopper.abort(error),
   });
   if (!ci && (wishes.steering.isOvernight || opened.state.steering.isOvernight)) keepAwake(log);

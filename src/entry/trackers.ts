@@ -93,6 +93,10 @@ async function onGitHub(
   return githubTracker({ ...github, token, repository, number, codeRepository });
 }
 
+/** Nearly every item on Boards is HTML. */
+export const preloadFor = async (reference: ItemReference, services: Services): Promise<unknown> =>
+  boardsItemOf(reference, services) && (await import('../hosts/azure/rich-text.ts')).htmlConverter();
+
 export async function trackerFor(
   reference: ItemReference,
   { repository: codeRepository }: Pick<Forge, 'repository'>,

@@ -1,5 +1,5 @@
 import type { Background } from '../agents/agents.ts';
-import { listUnder, textUnder } from '../domain/markdown.ts';
+import { textUnder } from '../domain/markdown.ts';
 import { digest, tagged } from '../domain/text.ts';
 import type { Excerpt } from '../domain/tree.ts';
 import { showExcerpts } from '../knowledge/excerpts.ts';
@@ -37,6 +37,8 @@ function excerptOf(entry: string): Excerpt {
 const pathsOf = (excerpts: Excerpt[]): string[] => [...new Set(excerpts.map(({ path }) => path))];
 
 export async function briefingOf({ run, workspace, trusted }: Context, ticket: Background): Promise<Briefing> {
+  // The first request needs no briefing, and should not wait for the Markdown parser to load.
+  const { listUnder } = await import('../domain/markdown-lists.ts');
   const [explain = '', research = ''] = [run.read(EXPLAIN), run.read(RESEARCH)].map((text) =>
     text?.replace(/\r\n/g, '\n').trim(),
   );

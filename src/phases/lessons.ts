@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import * as z from 'zod';
 import type { BugRecord, FixRecord, Learning, Memory } from '../domain/learning.ts';
-import { listUnder, textUnder } from '../domain/markdown.ts';
+import { textUnder } from '../domain/markdown.ts';
+import { listUnder } from '../domain/markdown-lists.ts';
 import { ellipsis, oneLine } from '../domain/text.ts';
 import type { FixAttempt } from '../engine/repair.ts';
 import { patternOf } from '../knowledge/fix-patterns.ts';

@@ -1,6 +1,6 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { inStyle } from '../domain/commit-style.ts';
 import { SPECS_DIR } from '../domain/paths.ts';
 import { parseRunState, STATE_FILE } from '../domain/run-state.ts';
@@ -44,6 +44,7 @@ export class BranchStore extends FolderStore {
   private committedTree: string;
   private committing: Promise<void> = Promise.resolve();
   private pushing: Promise<void> = Promise.resolve();
+  private indexing: Promise<unknown> = Promise.resolve();
   private hurry = new AbortController();
   private readonly token: string | undefined;
 
@@ -89,13 +90,19 @@ export class BranchStore extends FolderStore {
       }
       this.committedTree = this.codeTree;
       this.landed = [];
-      // The user's index follows, so that their `git status` is right even if this process is killed.
-      await git.attempt(['read-tree', '--reset', this.tip]);
+      this.moveIndex();
     };
+  }
+
+  /** The user's index follows, so that their `git status` is right even if this process is killed. No push waits for it. */
+  private moveIndex(): void {
+    const move = (): Promise<unknown> => this.parts.git.attempt(['read-tree', '--reset', this.tip]).catch(() => {});
+    this.indexing = this.indexing.then(() => nextTurn()).then(move);
   }
 
   private async commit(subject: string, merging?: Merging): Promise<void> {
     await (await this.stage(subject, merging))();
+    await this.indexing;
   }
 
   override async save(subject: string): Promise<void> {
@@ -114,7 +121,7 @@ export class BranchStore extends FolderStore {
     await super.flush();
     this.hurry.abort();
     this.hurry = new AbortController();
-    await this.pushing;
+    await this.pushing.finally(() => this.indexing);
     await this.committing;
   }
 

@@ -11,18 +11,26 @@ export interface Tolerated {
   isWelcome(path: string): boolean;
 }
 
-/** Refuses to start where uncommitted work could be mixed into the change, or be lost under it. */
-export async function requireCleanTree(git: Git, { specDir, isWelcome }: Tolerated): Promise<void> {
+export interface Uncommitted {
+  changed: string[];
+  added: string[];
+}
+
+export async function uncommittedIn(git: Git): Promise<Uncommitted> {
   const excludes = ARTEFACT_PATTERNS.map((pattern) => `--exclude=${pattern}`);
   const [staged, modified, added] = await Promise.all([
     git.run(['diff-index', '--cached', '--name-only', '-z', '--ignore-submodules=all', 'HEAD', '--']),
     modifiedFiles(git),
     git.run(['ls-files', '-z', '--others', '--exclude-standard', ...excludes]),
   ]);
-  const dirty = [
-    ...new Set([...splitNul(staged), ...modified]),
-    ...splitNul(added).filter((path) => !isWithin(path, '.ai') && !isWelcome(path)),
-  ].filter((path) => !isWithin(path, specDir));
+  return { changed: [...new Set([...splitNul(staged), ...modified])], added: splitNul(added) };
+}
+
+/** Refuses to start where uncommitted work could be mixed into the change, or be lost under it. */
+export function requireCleanTree({ changed, added }: Uncommitted, { specDir, isWelcome }: Tolerated): void {
+  const dirty = [...changed, ...added.filter((path) => !isWithin(path, '.ai') && !isWelcome(path))].filter(
+    (path) => !isWithin(path, specDir),
+  );
   if (dirty.length === 0) return;
   const more = dirty.length > 3 ? ` and ${dirty.length - 3} more` : '';
   throw failure(

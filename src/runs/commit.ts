@@ -1,6 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Git } from '../workspace/git.ts';
+import { isTurnedOn } from '../workspace/git-config.ts';
 import type { ChangedEntry } from '../workspace/trees.ts';
 
 export interface CommitSpec {
@@ -21,16 +22,7 @@ const quoted = (path: string | Buffer): string =>
   `"${[...Buffer.from(path)].map((byte) => `\\${byte.toString(8).padStart(3, '0')}`).join('')}"`;
 const data = (bytes: Buffer): Buffer[] => [Buffer.from(`data ${bytes.length}\n`), bytes, Buffer.from('\n')];
 
-const signing = new WeakMap<Git, Promise<boolean>>();
-
-function signs(git: Git): Promise<boolean> {
-  if (!signing.has(git))
-    signing.set(
-      git,
-      git.ask(['config', '--bool', 'commit.gpgSign']).then((value) => value === 'true'),
-    );
-  return signing.get(git) as Promise<boolean>;
-}
+const signs = (git: Git): Promise<boolean> => isTurnedOn(git, 'commit.gpgSign');
 
 /** The key is kept in the job's scratch folder, which the sandbox does not show. */
 export async function signingWith(git: Git, key: string | undefined, scratch: string): Promise<Git> {
@@ -108,6 +100,6 @@ export async function commit(git: Git, spec: CommitSpec): Promise<string> {
 
 /** The user's own identity where git has one. */
 export async function identityOf(git: Git): Promise<string> {
-  const ident = await git.ask(['-c', 'user.useConfigOnly=true', 'var', 'GIT_COMMITTER_IDENT']);
+  const ident = await git.fact(['-c', 'user.useConfigOnly=true', 'var', 'GIT_COMMITTER_IDENT']).catch(() => undefined);
   return ident?.replace(/>[^>]*$/, '>') ?? 'dx <dx@localhost>';
 }

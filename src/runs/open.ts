@@ -15,7 +15,7 @@ import type { SecretScanner } from '../workspace/secrets.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { BranchStore } from './branch-store.ts';
 import { isClaimLive } from './claim.ts';
-import { requireCleanTree } from './clean-tree.ts';
+import { requireCleanTree, uncommittedIn } from './clean-tree.ts';
 import { identityOf } from './commit.ts';
 import { commitStyleOf } from './commit-style.ts';
 import { findRun, nameOf, specIn, specOnDisk } from './find.ts';
@@ -37,6 +37,8 @@ export interface Opening {
   mustResume?: boolean;
   base: { name: string; commit: string };
   job: { id: string; url?: string; isCi: boolean };
+  /** Checks that are still under way. Nothing is changed before they have passed. */
+  checking: Promise<unknown>;
   onPushFailure(error: unknown): void;
 }
 
@@ -87,6 +89,7 @@ const welcomes =
 export async function openInFolder(opening: Opening): Promise<OpenRun> {
   const { workspace, scanner, item } = opening;
   const { git, trees } = workspace;
+  await opening.checking;
   const isCommitted = (await specIn(git, 'HEAD', item.id))?.state !== undefined;
   // An item that is open again after its run was merged is worked on beside that run's folder.
   const isBeside =
@@ -100,17 +103,31 @@ export async function openInFolder(opening: Opening): Promise<OpenRun> {
   const { folder, state, isNew } = await load(opening, { branch: '', specDir }, false);
   // Uncommitted changes are this run's own work if it has done any.
   const hasWork = state.graph.some((node) => node.status === 'done');
-  if (!hasWork) await requireCleanTree(git, { specDir, isWelcome: welcomes(opening) });
+  if (!hasWork) requireCleanTree(await uncommittedIn(git), { specDir, isWelcome: welcomes(opening) });
   const baseTree = await trees.codeOf('HEAD');
   const codeTree = await workspace.open(baseTree, (path) => hasWork && !path.endsWith(item.reference));
   return { state, isNew, store: new FolderStore({ state, folder, trees, scanner, baseTree, codeTree }) };
+}
+
+/** What git can say while the host is asked about branches. One by one, since starting git holds up that request. */
+async function survey({ workspace: { git, trees }, config, trusted, base, item }: Opening) {
+  return {
+    identity: await identityOf(git),
+    commitStyle: await commitStyleOf({ git, config, trusted }, base.commit),
+    specInBase: await specIn(git, base.commit, item.id),
+    uncommitted: await uncommittedIn(git),
+    codeOfBase: await trees.codeOf(base.commit),
+  };
 }
 
 /** Finds or starts the item's branch, and switches to it. The caller's first save is the claim. */
 export async function openOnBranch(opening: Opening): Promise<OpenRun> {
   const { workspace, scanner, forge, origin, item, base, job } = opening;
   const { git, trees } = workspace;
-  const found = await findRun({ git, forge, item, base: base.commit, includeLocal: !job.isCi || !origin });
+  const finding = findRun({ git, forge, item, base: base.commit, includeLocal: !job.isCi || !origin });
+  const surveying = survey(opening);
+  surveying.catch(() => {});
+  const [found] = await Promise.all([finding, opening.checking]);
   const run = 'tip' in found ? found : undefined;
   if (!run && !opening.coordinator) throw noRun(item);
   if (!run && opening.mustResume) throw nothingToResume(item);
@@ -121,14 +138,14 @@ export async function openOnBranch(opening: Opening): Promise<OpenRun> {
 
   const { branch } = found;
   const tip = run?.tip ?? base.commit;
-  const known = run?.specDir ?? (await specIn(git, tip, item.id))?.specDir ?? specOnDisk(workspace.root, item.id);
+  const { uncommitted, identity, commitStyle, specInBase, codeOfBase } = await surveying;
+  const known = run?.specDir ?? specInBase?.specDir ?? specOnDisk(workspace.root, item.id);
   const specDir = known ?? `${SPECS_DIR}/${nameOf(item)}`;
+  requireCleanTree(uncommitted, { specDir, isWelcome: welcomes(opening) });
   const commits: [string, string] = [base.commit, tip];
-  const [mergeBase, identity, codeTree] = await Promise.all([
+  const [mergeBase, codeTree] = await Promise.all([
     run && (origin ? origin.mergeBase(commits, [base.name, branch]) : git.ask(['merge-base', ...commits])),
-    identityOf(git),
-    trees.codeOf(tip),
-    requireCleanTree(git, { specDir, isWelcome: welcomes(opening) }),
+    run ? trees.codeOf(tip) : codeOfBase,
     run && origin && !job.isCi && requireFitToPush(git, trees, scanner, tip),
   ]);
   if (run && !mergeBase)
@@ -139,9 +156,9 @@ export async function openOnBranch(opening: Opening): Promise<OpenRun> {
   const [{ folder, state, isNew }, baseTree] = await Promise.all([
     load(opening, { branch, specDir }, !run),
     mergeBase ? trees.codeOf(mergeBase) : codeTree,
-    workspace.open(codeTree, () => false),
   ]);
-  state.commitStyle ??= await commitStyleOf({ ...opening, git }, base.commit);
+  workspace.openWhenNeeded(codeTree);
+  state.commitStyle ??= commitStyle;
   if (state.claim) chargeForLostWork(state);
   state.claim = { job: job.id, url: job.url, token: randomUUID() };
   const { checkpointSuffix } = forge;

@@ -10,12 +10,7 @@ export async function pin(
   others: string[] = [],
 ): Promise<string> {
   await origin?.fetchOnce([branch, ...others]);
-  const commit = await git.ask([
-    'rev-parse',
-    '--verify',
-    '--quiet',
-    `${origin ? FETCHED : 'refs/heads'}/${branch}^{commit}`,
-  ]);
-  if (commit) return commit;
+  const commit = await git.objects.info(`${origin ? FETCHED : 'refs/heads'}/${branch}^{commit}`);
+  if (commit) return commit.oid;
   throw failure(`The branch ${branch} has no commit.`, 'Make a first commit, or correct scm.base-branch.');
 }

@@ -33,8 +33,9 @@ export class GitObjects {
   constructor(private readonly start: (args: string[]) => ChildProcessWithoutNullStreams) {}
 
   /** Undefined if there is no such object. */
-  info(name: string): Promise<Omit<GitObject, 'content'> | undefined> {
-    return this.ask('info', name);
+  async info(name: string): Promise<Omit<GitObject, 'content'> | undefined> {
+    // A line break would start a second request.
+    return name.includes('\n') ? undefined : this.ask('info', name);
   }
 
   async read(oid: string): Promise<Buffer> {

@@ -1,19 +1,27 @@
+import { isWithin } from '../domain/paths.ts';
 import { decode } from '../domain/text.ts';
 import type { Tree } from '../domain/tree.ts';
 import { type Git, splitNul } from './git.ts';
+
+type Listing = Map<string, { mode: string; oid: string }>;
 
 const MOST_GREP_BYTES = 4 << 20;
 
 /** A commit or a tree, read from git's objects: nothing outside it can be reached, not by a symlink either. */
 export class GitTree implements Tree {
-  private listing?: Promise<Map<string, { mode: string; oid: string }>>;
-
   constructor(
     private readonly git: Git,
     readonly id: string,
+    private listing?: Promise<Listing>,
   ) {}
 
-  private entries(): Promise<Map<string, { mode: string; oid: string }>> {
+  /** The tree `id`, which is this one less `folder`, so that git need not list it again. */
+  without(folder: string, id: string): GitTree {
+    const rest = this.listing?.then((entries) => new Map([...entries].filter(([path]) => !isWithin(path, folder))));
+    return new GitTree(this.git, id, rest);
+  }
+
+  private entries(): Promise<Listing> {
     this.listing ??= this.git.run(['ls-tree', '-r', '-z', this.id]).then(
       (output) =>
         new Map(

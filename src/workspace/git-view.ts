@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { copyFile, mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { memo } from '../domain/memo.ts';
 import { SPECS_DIR } from '../domain/paths.ts';
 import { commonDirOf, type Git } from './git.ts';
 import { OBJECTS_INSIDE } from './sandbox.ts';
@@ -13,28 +12,22 @@ const IDENTITY = {
   GIT_COMMITTER_EMAIL: 'dx@localhost',
 };
 
-const unchanging = new Map<string, Promise<[common: string, tags: Buffer]>>();
-
-/** What stays the same for a whole job. Some builds take their version from `git describe`. */
-const factsOf = (git: Git): Promise<[common: string, tags: Buffer]> =>
-  memo(unchanging, git.dir, () =>
-    Promise.all([commonDirOf(git), git.bytes(['for-each-ref', '--format=%(objectname) %(refname)', 'refs/tags'])]),
-  );
-
 /**
  * Fills `folder` with a throwaway `.git` for the sandbox. `git log` and `git diff` work in it, it has none of the
  * real one's credentials, and what is written to it is never read. Resolves to the folder of the real objects.
  */
 export async function makeGitView(git: Git, folder: string, tree: string, index: string): Promise<string> {
-  const [[common, tags], head] = await Promise.all([
-    factsOf(git),
+  const [common, tags, head] = await Promise.all([
+    commonDirOf(git),
+    // Some builds take their version from `git describe`.
+    git.fact(['for-each-ref', '--format=%(objectname) %(refname)', 'refs/tags']),
     git.with(IDENTITY).run(['commit-tree', '--no-gpg-sign', '-p', 'HEAD', '-m', 'Work so far', tree]),
     ...['objects/info', 'refs', 'info'].map((path) => mkdir(join(folder, path), { recursive: true })),
   ]);
   const files = {
     HEAD: `${head}\n`,
     config: '[user]\nname = dx\nemail = dx@localhost\n',
-    'packed-refs': tags,
+    'packed-refs': tags && `${tags}\n`,
     'info/exclude': `/${SPECS_DIR}/\n`,
     'objects/info/alternates': `${OBJECTS_INSIDE}\n`,
   };

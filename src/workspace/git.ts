@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import type { Remote } from '../domain/hosts.ts';
+import { memo } from '../domain/memo.ts';
 import { failure } from '../domain/stop.ts';
 import { oneLine } from '../domain/text.ts';
 import { GitObjects } from './git-objects.ts';
@@ -83,10 +84,11 @@ export class Git {
     readonly dir: string,
     private readonly env: Env = {},
     private readonly settings: Settings = SAFE_SETTINGS,
+    private readonly answers = new Map<string, Promise<string>>(),
   ) {}
 
   with(env: Env, dir = this.dir): Git {
-    return new Git(dir, { ...this.env, ...env }, this.settings);
+    return new Git(dir, { ...this.env, ...env }, this.settings, dir === this.dir ? this.answers : undefined);
   }
 
   configured(settings: Settings): Git {
@@ -145,6 +147,11 @@ export class Git {
     return (await this.bytes(args, input)).toString().replace(/\n$/, '');
   }
 
+  /** Like `run`, for what stays the same throughout a job. */
+  fact(args: string[]): Promise<string> {
+    return memo(this.answers, args.join('\0'), () => this.run(args));
+  }
+
   /** For questions whose answer may be "no": the output, or undefined on a non-zero exit. */
   async ask(args: string[]): Promise<string | undefined> {
     const { code, stdout } = await this.attempt(args);
@@ -154,7 +161,7 @@ export class Git {
 
 /** The `.git` folder that all worktrees of the repository share. */
 export const commonDirOf = async (git: Git): Promise<string> =>
-  resolve(git.dir, await git.run(['rev-parse', '--git-common-dir']));
+  resolve(git.dir, await git.fact(['rev-parse', '--git-common-dir']));
 
 export async function openRepository(dir: string): Promise<Git> {
   const { code, stdout, stderr } = await new Git(dir).attempt(['rev-parse', '--show-toplevel']).catch(() => {

@@ -1,5 +1,5 @@
-import { existsSync, realpathSync, statSync } from 'node:fs';
-import { mkdir, mkdtemp, writeFile } from 'node:fs/promises';
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, statSync, writeFileSync } from 'node:fs';
+import { mkdir, writeFile } from 'node:fs/promises';
 import { homedir, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { Config } from '../config/schema.ts';
@@ -57,7 +57,7 @@ const foldersAbove = (path: string): string[] =>
 export class Sandbox {
   /** The hosts that the proxy has refused, the latest last. */
   readonly refused: string[] = [];
-  private machine?: Promise<string[]>;
+  private machine?: string[];
   private caches?: Promise<SharedCaches>;
   private readonly links = new Map<boolean, Promise<Link>>();
 
@@ -75,18 +75,19 @@ export class Sandbox {
     return this.isOn && this.settings.ports.length + this.settings['allow-hosts'].length === 0;
   }
 
-  private async isolation(): Promise<string[]> {
+  /** Synchronous, so that the probe is under way before the rest of a job's start takes the processor. */
+  private isolation(): string[] {
     const shown = [...toolchainPaths(this.root), process.execPath, BUNDLE_DIR];
     const readable = (paths: string[]): string[] => paths.flatMap((path) => ['--ro-bind-try', path, path]);
-    await writeFile(join(this.scratch, 'empty'), '');
-    await writeFile(join(this.scratch, 'pnpmrc'), `store-dir=${PNPM_STORE}\n`);
+    writeFileSync(join(this.scratch, 'empty'), '');
+    writeFileSync(join(this.scratch, 'pnpmrc'), `store-dir=${PNPM_STORE}\n`);
     return [
       ...['bwrap', '--unshare-all', '--cap-drop', 'ALL', '--die-with-parent', '--new-session'],
       ...['--proc', '/proc', '--dev', '/dev', '--tmpfs', '/tmp', '--tmpfs', '/var/tmp'],
       // Where dx runs as root, these files could be written without any capability.
       ...readable(['/proc/sys', '/proc/sysrq-trigger']),
       ...readable(shown),
-      ...(await systemMounts(join(this.scratch, 'etc'), HOME, shown)),
+      ...systemMounts(join(this.scratch, 'etc'), HOME, shown),
       ...readable(this.settings['read-paths'].map((path) => path.replace(/^~(?=\/)/, homedir()))),
       ...['--ro-bind', join(this.scratch, 'pnpmrc'), `${HOME}/.config/pnpm/rc`],
     ];
@@ -142,14 +143,14 @@ export class Sandbox {
     launch: Pick<Launch, 'cwd' | 'env' | 'network'>,
     mounts: (own: string) => Promise<string[]>,
   ): Promise<Shell> {
-    const own = await mkdtemp(join(this.scratch, 'shell-'));
+    const own = mkdtempSync(join(this.scratch, 'shell-'));
     const outside = join(own, 'jobs');
-    await mkdir(outside);
+    mkdirSync(outside);
     const env = { ...toolchainEnv(), ...launch.env, ...this.settings.env };
     if (!this.isOn) return new Shell({ ...launch, env, wrapper: [], jobs: { outside, inside: outside } });
     const jobs = { outside, inside: `${INSIDE}/jobs` };
     this.machine ??= this.isolation();
-    const wrapper = [...(await this.machine), '--bind', outside, jobs.inside, ...(await mounts(own))];
+    const wrapper = [...this.machine, '--bind', outside, jobs.inside, ...(await mounts(own))];
     return new Shell({ ...launch, env, wrapper, jobs });
   }
 

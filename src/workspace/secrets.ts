@@ -54,6 +54,11 @@ export class SecretScanner {
     this.#forms = [...new Set(values.flatMap(formsOf))];
   }
 
+  /** The first scan loads and compiles the rules. */
+  async preload(): Promise<void> {
+    await patternSpans('');
+  }
+
   /** Lines count from 1. `kind` is a noun, such as "github token", and never holds the secret. */
   async find(text: string): Promise<{ line: number; kind: string }[]> {
     let line = 1;

@@ -1,5 +1,4 @@
-import { existsSync, readdirSync, realpathSync } from 'node:fs';
-import { mkdir, writeFile } from 'node:fs/promises';
+import { existsSync, mkdirSync, readdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { isWithin } from '../domain/paths.ts';
@@ -28,7 +27,7 @@ const realPathOf = (program: string): string[] =>
  * The mounts that give the sandbox its /etc, and that blank the machine-wide settings kept in the `shown` folders.
  * What is made up for that goes into `folder`.
  */
-export async function systemMounts(folder: string, home: string, shown: string[]): Promise<string[]> {
+export function systemMounts(folder: string, home: string, shown: string[]): string[] {
   const [uid, gid] = [process.getuid?.(), process.getgid?.()];
   const etc = [...readdirSync('/etc').filter((name) => NEEDED.test(name)), ...TRUST].map((name) => `/etc/${name}`);
   const besides = (program: string, path: string): string[] =>
@@ -45,10 +44,10 @@ export async function systemMounts(folder: string, home: string, shown: string[]
     ...besides('mvn', '../conf/settings.xml').map((file) => [file, '<settings/>\n'] as const),
     ...besides('node', '../etc/npmrc').map((file) => [file, ''] as const),
   ]);
-  await mkdir(folder, { recursive: true });
+  mkdirSync(folder, { recursive: true });
   const mounts = etc.flatMap((path) => ['--ro-bind-try', path, path]);
   for (const [index, [path, content]] of [...madeUp].entries()) {
-    await writeFile(join(folder, String(index)), content);
+    writeFileSync(join(folder, String(index)), content);
     mounts.push('--ro-bind', join(folder, String(index)), path);
   }
   return mounts;

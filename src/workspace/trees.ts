@@ -48,9 +48,12 @@ export class Trees {
   ) {}
 
   at(id: string): GitTree {
-    const tree = this.opened.get(id) ?? new GitTree(this.git, id);
-    this.opened.delete(id);
-    this.opened.set(id, tree);
+    return this.keep(this.opened.get(id) ?? new GitTree(this.git, id));
+  }
+
+  private keep(tree: GitTree): GitTree {
+    this.opened.delete(tree.id);
+    this.opened.set(tree.id, tree);
     // A listing of a large repository is megabytes, so only the most recent are kept.
     if (this.opened.size > 3) this.opened.delete(this.opened.keys().next().value as string);
     return tree;
@@ -64,6 +67,13 @@ export class Trees {
 
   /** The commit's tree less the specs, so that a checkpoint does not count as a change of the code. */
   async codeOf(commit: string): Promise<string> {
+    const code = await this.withoutSpecs(commit);
+    const whole = this.opened.get(commit);
+    if (whole && !this.opened.has(code)) this.keep(whole.without(SPECS_DIR, code));
+    return code;
+  }
+
+  private async withoutSpecs(commit: string): Promise<string> {
     const { objects } = this.git;
     const [tree, specs] = await Promise.all([objects.info(`${commit}^{tree}`), objects.info(`${commit}:${SPECS_DIR}`)]);
     if (tree && !specs) return tree.oid;

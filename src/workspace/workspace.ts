@@ -35,6 +35,9 @@ async function using<T>(lending: Promise<Loan>, work: (checkout: Checkout) => Pr
 /** The user's folder, and the private checkouts that stand in for it while writers run together. */
 export class Workspace {
   private main?: Checkout;
+  /** What the folder holds until it is first needed. */
+  private unopened?: string;
+  private opening?: Promise<unknown>;
   private readonly masked: string[] = [];
   private tampering?: Tampering;
   /** The extras that a private checkout was made without. Its baseline must do without them too. */
@@ -57,6 +60,7 @@ export class Workspace {
 
   /** Everything in the folder that the code's tree does not hold, with whole folders as one entry. */
   private async extras(): Promise<string[]> {
+    await this.opened();
     const git = this.git.with({ GIT_INDEX_FILE: join(this.scratch, 'main.index') });
     const paths = splitNul(await git.run(['ls-files', '-z', '--others', '--directory']));
     return paths.map((path) => path.replace(/\/$/, '')).filter((path) => !isWithin(path, '.ai'));
@@ -83,6 +87,20 @@ export class Workspace {
    * Untracked files that are not `isWork` are left alone from here on.
    */
   async open(tree: string, isWork: (path: string) => boolean): Promise<string> {
+    return (await this.takeCharge(tree, isWork)).record();
+  }
+
+  /** For a folder that is known to hold `tree`. An edit that a person makes meanwhile is found by the first loan. */
+  openWhenNeeded(tree: string): void {
+    this.unopened = tree;
+  }
+
+  private async opened(): Promise<void> {
+    if (this.unopened) this.opening ??= this.takeCharge(this.unopened, () => false);
+    await this.opening;
+  }
+
+  private async takeCharge(tree: string, isWork: (path: string) => boolean): Promise<Checkout> {
     const index = join(this.scratch, 'main.index');
     // Starting from the user's index spares hashing every file again. Its time tells git which entries to doubt.
     const original = resolve(this.root, await this.git.run(['rev-parse', '--git-path', 'index']));
@@ -100,17 +118,18 @@ export class Workspace {
     for (const path of untracked) if (isWithin(path, '.ai') || !isWork(path)) main.leftovers.add(path);
     this.masked.push(...credentials);
     this.main = main;
-    return main.record();
+    return main;
   }
 
   /** Notes that the folder now holds what `tree` needs installed. */
   async noteSetUp(tree: string): Promise<void> {
-    if (this.main) this.main.installedFor = tree;
     this.provided = await this.extras();
+    if (this.main) this.main.installedFor = tree;
   }
 
   /** Lends the user's folder, holding `tree`. */
   async lendFolder(tree: string): Promise<Loan> {
+    await this.opened();
     const main = this.main as Checkout;
     const left = main.tree;
     if ((await main.record()) !== left) {
@@ -209,6 +228,7 @@ export class Workspace {
 
   /** Leaves the folder holding `tree`, unless a person has changed it meanwhile. */
   async close(tree: string): Promise<void> {
+    if (this.opening || this.unopened !== tree) await this.opened();
     if (this.main && this.main.tree !== tree) await this.alone(tree, async () => {});
   }
 }

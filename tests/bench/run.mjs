@@ -2,8 +2,9 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { networkInterfaces, tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { build } from 'esbuild';
+import { join, resolve } from 'node:path';
+import { build } from 'rolldown';
+import { BUNDLING } from '../../scripts/bundling.mjs';
 
 const args = process.argv.slice(2);
 const folder = mkdtempSync(join(tmpdir(), 'dx-bench-'));
@@ -12,16 +13,10 @@ const [bundle, main, peer] = ['dist', 'main.mjs', 'peer'].map((name) => join(fol
 
 execFileSync(process.execPath, ['scripts/build.mjs', bundle], { stdio: 'inherit' });
 await build({
-  entryPoints: ['tests/bench/main.ts'],
-  outfile: main,
-  bundle: true,
-  platform: 'node',
-  format: 'esm',
-  alias: { vitest: './tests/bench/outside-vitest.ts' },
-  loader: { '.md': 'text', '.yml': 'text' },
-  banner: {
-    js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
-  },
+  ...BUNDLING,
+  input: 'tests/bench/main.ts',
+  resolve: { alias: { vitest: resolve('tests/bench/outside-vitest.ts') } },
+  output: { file: main, codeSplitting: false },
 });
 
 if (args.includes('--peer')) {

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { checkboxes, listUnder, splitTitle, textUnder } from '../../src/domain/markdown.ts';
+import { splitTitle, textUnder } from '../../src/domain/markdown.ts';
+import { checkboxes, listUnder } from '../../src/domain/markdown-lists.ts';
 
 describe('listUnder', () => {
   it.each([

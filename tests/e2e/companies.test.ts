@@ -15,7 +15,26 @@ const withModels = (settings: string) => ({
   '.ai/config.yaml': `${PROJECT['.ai/config.yaml']}models: { ${settings} }\n`,
 });
 
-const PROVIDERS: Record<string, [env: (url: string) => Record<string, string>, wrong: Record<string, string>]> = {
+function fileWith(text: string): string {
+  const file = join(temporaryFolder(), 'file');
+  writeFileSync(file, text);
+  return file;
+}
+
+const googleFederation = (url: string, token: string) =>
+  fileWith(
+    JSON.stringify({
+      type: 'external_account',
+      audience: 'dummy-pool',
+      subject_token_type: 'urn:ietf:params:oauth:token-type:jwt',
+      token_url: `${url}/google-sts`,
+      credential_source: { file: fileWith(token) },
+    }),
+  );
+
+type EnvOf = (url: string) => Record<string, string>;
+
+const PROVIDERS: Record<string, [env: EnvOf, wrong: EnvOf]> = {
   bedrock: [
     (url) => ({
       ANTHROPIC_BEDROCK_BASE_URL: url,
@@ -24,7 +43,7 @@ const PROVIDERS: Record<string, [env: (url: string) => Record<string, string>, w
       AWS_SECRET_ACCESS_KEY: CLOUD.awsSecret,
       AWS_EC2_METADATA_DISABLED: 'true',
     }),
-    { AWS_SECRET_ACCESS_KEY: 'wrong' },
+    () => ({ AWS_SECRET_ACCESS_KEY: 'wrong' }),
   ],
   vertex: [
     (url) => ({
@@ -34,11 +53,33 @@ const PROVIDERS: Record<string, [env: (url: string) => Record<string, string>, w
       CLOUDSDK_AUTH_ACCESS_TOKEN: CLOUD.googleToken,
       METADATA_SERVER_DETECTION: 'none',
     }),
-    { CLOUDSDK_AUTH_ACCESS_TOKEN: 'wrong' },
+    () => ({ CLOUDSDK_AUTH_ACCESS_TOKEN: 'wrong' }),
+  ],
+  'bedrock with a web identity': [
+    (url) => ({
+      ANTHROPIC_BEDROCK_BASE_URL: url,
+      AWS_REGION: 'eu-west-1',
+      AWS_ENDPOINT_URL_STS: `${url}/aws-sts/`,
+      AWS_ROLE_ARN: 'arn:aws:iam::123456789012:role/dx',
+      AWS_WEB_IDENTITY_TOKEN_FILE: fileWith(CLOUD.workloadToken),
+      AWS_EC2_METADATA_DISABLED: 'true',
+    }),
+    () => ({ AWS_WEB_IDENTITY_TOKEN_FILE: fileWith('wrong') }),
+  ],
+  'vertex with a federated identity': [
+    (url) => ({
+      ANTHROPIC_VERTEX_BASE_URL: url,
+      CLOUD_ML_REGION: 'global',
+      ANTHROPIC_VERTEX_PROJECT_ID: 'acme',
+      GOOGLE_CLOUD_PROJECT: 'acme',
+      GOOGLE_APPLICATION_CREDENTIALS: googleFederation(url, CLOUD.workloadToken),
+      METADATA_SERVER_DETECTION: 'none',
+    }),
+    (url) => ({ GOOGLE_APPLICATION_CREDENTIALS: googleFederation(url, 'wrong') }),
   ],
   foundry: [
     (url) => ({ ANTHROPIC_FOUNDRY_BASE_URL: `${url}/anthropic/`, ANTHROPIC_FOUNDRY_API_KEY: CLOUD.foundryKey }),
-    { ANTHROPIC_FOUNDRY_API_KEY: 'wrong' },
+    () => ({ ANTHROPIC_FOUNDRY_API_KEY: 'wrong' }),
   ],
   anthropic: [
     (url) => ({
@@ -48,20 +89,20 @@ const PROVIDERS: Record<string, [env: (url: string) => Record<string, string>, w
       ACTIONS_ID_TOKEN_REQUEST_URL: `${url}/identity?api-version=2.0`,
       ACTIONS_ID_TOKEN_REQUEST_TOKEN: CLOUD.identityRequestToken,
     }),
-    { ANTHROPIC_FEDERATION_RULE_ID: 'wrong' },
+    () => ({ ANTHROPIC_FEDERATION_RULE_ID: 'wrong' }),
   ],
 };
 
 test.each(Object.keys(PROVIDERS))(
   '%s serves a story with no stored Anthropic key, and a refused sign-in fails at once',
   async (provider) => {
-    const world = await startWorld({ files: withModels(`provider: ${provider}`) });
+    const world = await startWorld({ files: withModels(`provider: ${provider.split(' ')[0]}`) });
     const clouds = await startClouds(world.model.url, API_KEY);
     onTestFinished(clouds.close);
     const [envOf, wrong] = PROVIDERS[provider];
     const inputs = { 'anthropic-api-key': '' };
 
-    const refused = await world.label('dx-agent-all', { inputs, env: { ...envOf(clouds.url), ...wrong } });
+    const refused = await world.label('dx-agent-all', { inputs, env: { ...envOf(clouds.url), ...wrong(clouds.url) } });
     expectStatus(refused, 'failed');
     expect(refused.log).not.toMatch(/trying again|Unexpected/);
     expectStatus(await world.label('dx-agent-all', { inputs, env: envOf(clouds.url) }), 'done');

@@ -9,6 +9,8 @@ export const CLOUD = {
   foundryKey: 'dummy-foundry-key',
   identityRequestToken: 'dummy-identity-request-token',
   rule: 'fdrl_dummy',
+  /** What a CI job hands to AWS's or Google's token service. */
+  workloadToken: 'dummy-workload-token',
 };
 
 const refusal = (status: number, message: string): FakeResponse => ({
@@ -103,6 +105,28 @@ export async function startClouds(messagesUrl: string, apiKey: string) {
     const key = request.headers['x-api-key'] ?? request.headers.authorization?.replace('Bearer ', '');
     return key === CLOUD.foundryKey ? pass(request.json as object) : refusal(401, 'Invalid key.');
   });
+
+  server.route('POST', '/aws-sts/', ({ body }) => {
+    const form = new URLSearchParams(body.toString());
+    const isGood =
+      form.get('Action') === 'AssumeRoleWithWebIdentity' && form.get('WebIdentityToken') === CLOUD.workloadToken;
+    const headers = { 'content-type': 'text/xml' };
+    if (!isGood)
+      return {
+        status: 400,
+        headers,
+        body: '<ErrorResponse><Error><Code>InvalidIdentityToken</Code></Error></ErrorResponse>',
+      };
+    const keys = `<AccessKeyId>${CLOUD.awsKeyId}</AccessKeyId><SecretAccessKey>${CLOUD.awsSecret}</SecretAccessKey>`;
+    const credentials = `<Credentials>${keys}<SessionToken>dummy</SessionToken><Expiration>2099-01-01T00:00:00Z</Expiration></Credentials>`;
+    const result = `<AssumeRoleWithWebIdentityResult>${credentials}</AssumeRoleWithWebIdentityResult>`;
+    return { headers, body: `<AssumeRoleWithWebIdentityResponse>${result}</AssumeRoleWithWebIdentityResponse>` };
+  });
+  server.route('POST', '/google-sts', ({ body }) =>
+    new URLSearchParams(body.toString()).get('subject_token') === CLOUD.workloadToken
+      ? { json: { access_token: CLOUD.googleToken, token_type: 'Bearer', expires_in: 3600 } }
+      : { status: 400, json: { error: 'invalid_grant', error_description: 'The token is not valid.' } },
+  );
 
   server.route('GET', '/identity', ({ headers, query }) => {
     if (headers.authorization !== `Bearer ${CLOUD.identityRequestToken}`) return refusal(401, 'Bad token.');

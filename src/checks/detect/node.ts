@@ -1,6 +1,4 @@
 import { posix } from 'node:path';
-import picomatch from 'picomatch';
-import { parse as parseYaml } from 'yaml';
 import * as z from 'zod';
 import { GATE_SCRIPTS, isPlaceholderScript, type Scripts, scriptsRunBy, scriptsSchema } from '../package-scripts.ts';
 import { affectedBy, inBuildOrder, type Member } from './affected.ts';
@@ -127,9 +125,11 @@ const compileScripts = (scripts: Scripts): string[] =>
 
 async function workspaceFolders(project: Project, declared: string[]): Promise<string[]> {
   const pnpm = project.has('pnpm-workspace.yaml')
-    ? workspacesSchema.parse(await project.data('pnpm-workspace.yaml', parseYaml))
+    ? workspacesSchema.parse(await project.data('pnpm-workspace.yaml', (await import('yaml')).parse))
     : [];
   const patterns = [...declared, ...pnpm].map((glob) => glob.replace(/\/$/, '')).filter(Boolean);
+  if (patterns.length === 0) return [];
+  const { default: picomatch } = await import('picomatch');
   const ignore = patterns.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1));
   const isMember = picomatch(
     patterns.filter((glob) => !glob.startsWith('!')),

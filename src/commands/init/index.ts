@@ -8,6 +8,7 @@ import { COORDINATORS } from '../../domain/coordinators.ts';
 import { failure, messageOf } from '../../domain/stop.ts';
 import { parseAzureUrl } from '../../hosts/azure/url.ts';
 import type { Git } from '../../workspace/git.ts';
+import { configOf } from '../../workspace/git-config.ts';
 import { GitTree } from '../../workspace/git-tree.ts';
 import { ciWorkflowsIn } from './ci-workflows.ts';
 import { ACTION, automationFiles, configFile, type HostKind } from './files.ts';
@@ -78,7 +79,7 @@ export async function init(request: InitRequest): Promise<void> {
   const { git, log } = request;
   if (!(await git.ask(['rev-parse', '--verify', '--quiet', 'HEAD'])))
     throw failure('The repository has no commit.', 'Commit the project, and run dx init again.');
-  const remote = (await git.ask(['config', '--get', 'remote.origin.url'])) ?? '';
+  const remote = (await configOf(git)).get('remote.origin.url') ?? '';
   const host = request.host ?? (parseAzureUrl(remote)?.repository ? 'azure' : 'github');
   const tree = new GitTree(git, 'HEAD');
   const [base, commands] = await Promise.all([baseBranchOf(git), detectCommands(tree, () => false)]);

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
+import { remembered } from '../../domain/memo.ts';
 import { failure, messageOf } from '../../domain/stop.ts';
 import { decode } from '../../domain/text.ts';
 import { type Caller, NEEDS, type Need, refusalOf } from './refusals.ts';
@@ -73,7 +74,7 @@ export class AzureClient {
   readonly authorization: string;
   private readonly caller: Caller;
   private readonly wait: (milliseconds: number) => Promise<unknown>;
-  private signedIn?: Self;
+  private hasAnswered = false;
   private quietUntil = 0;
 
   constructor({ collectionUrl, token, wait = sleep }: Connection) {
@@ -109,8 +110,7 @@ export class AzureClient {
   }
 
   /** Who the token is, and which edition answers. */
-  async self(): Promise<Self> {
-    if (this.signedIn) return this.signedIn;
+  readonly self = remembered(async (): Promise<Self> => {
     const call = {
       url: this.url('_apis', 'connectionData'),
       need: NEEDS.signIn(this.collectionUrl),
@@ -121,9 +121,9 @@ export class AzureClient {
     );
     if (user.id === ANONYMOUS) throw refusalOf(401, 'signed in as nobody', call.need, this.caller);
     this.caller.name = user.customDisplayName || user.providerDisplayName;
-    this.signedIn = { id: user.id, name: this.caller.name, onServer: deploymentType === 'onPremises' };
-    return this.signedIn;
-  }
+    this.hasAnswered = true;
+    return { id: user.id, name: this.caller.name, onServer: deploymentType === 'onPremises' };
+  });
 
   async json<T>(call: Call<T>): Promise<T> {
     return this.exchange(call, await this.version(call.api), (reply) => this.parse(call, reply));
@@ -183,7 +183,7 @@ export class AzureClient {
       } catch (error) {
         if (!isPassing(error)) throw error;
         trouble = NetworkError.safeParse(error).data?.cause.code ?? messageOf(error);
-        if (!this.signedIn && MISCONFIGURED.test(trouble)) {
+        if (!this.hasAnswered && MISCONFIGURED.test(trouble)) {
           throw failure(
             `Could not reach ${this.collectionUrl} (${trouble}).`,
             "Check the URL. For a private certificate authority, set NODE_EXTRA_CA_CERTS to its certificate's file.",

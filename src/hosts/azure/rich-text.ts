@@ -116,7 +116,7 @@ const RULES: Rule[] = [
 
 let converter: TurndownService | undefined;
 
-async function htmlConverter(): Promise<TurndownService> {
+export async function htmlConverter(): Promise<TurndownService> {
   if (converter) return converter;
   const { default: Turndown } = await import('turndown');
   converter = new Turndown({ headingStyle: 'atx', codeBlockStyle: 'fenced', emDelimiter: '*', hr: '---', br: '' });

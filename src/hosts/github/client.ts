@@ -4,6 +4,7 @@ import { throttling } from '@octokit/plugin-throttling';
 import { Octokit } from '@octokit/rest';
 import Bottleneck from 'bottleneck/light.js';
 import * as z from 'zod';
+import { remembered } from '../../domain/memo.ts';
 import { failure, Stop } from '../../domain/stop.ts';
 import { isTransient, type Need, refusalOf, statusOf, unlessHidden } from './refusals.ts';
 
@@ -37,18 +38,6 @@ export function splitRepository(repository: string): { owner: string; repo: stri
   const [, owner, repo] = /^([\w-]+)\/(?!\.\.?$)([\w.-]+)$/.exec(repository) ?? [];
   if (!owner || !repo) throw failure(`"${repository}" is not a GitHub repository.`, 'Write it as owner/repo.');
   return { owner, repo };
-}
-
-/** Remembers a success, but lets a failure be tried again. */
-export function remembered<T>(load: () => Promise<T>): () => Promise<T> {
-  let result: Promise<T> | undefined;
-  return () => {
-    result ??= load().catch((error) => {
-      result = undefined;
-      throw error;
-    });
-    return result;
-  };
 }
 
 /** GitHub's API, as one identity and for one repository. */

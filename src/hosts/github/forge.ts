@@ -1,5 +1,6 @@
 import type { Forge } from '../../domain/hosts.ts';
-import { type Connection, GitHubClient, remembered } from './client.ts';
+import { remembered } from '../../domain/memo.ts';
+import { type Connection, GitHubClient } from './client.ts';
 import { encodePath, findPullRequest, publishPullRequest } from './pull-requests.ts';
 import { dispatchWorkflow, isRunActive, readDefaultBranch } from './workflows.ts';
 

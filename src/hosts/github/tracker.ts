@@ -1,11 +1,12 @@
 import * as z from 'zod';
 import type { Tracker } from '../../domain/hosts.ts';
+import { remembered } from '../../domain/memo.ts';
 import { failure } from '../../domain/stop.ts';
 import { slugOf } from '../../domain/text.ts';
 import type { WorkItem } from '../../domain/work-item.ts';
 import { sameName } from '../markers.ts';
 import { downloadImages } from './attachments.ts';
-import { type Connection, GitHubClient, remembered } from './client.ts';
+import { type Connection, GitHubClient } from './client.ts';
 import { IssueComments, listComments } from './comments.ts';
 import { isRefused, type Need, statusOf, unlessHidden } from './refusals.ts';
 
@@ -60,7 +61,7 @@ export function githubTracker(options: GitHubTrackerOptions): Tracker {
   }
 
   async function fetchItem(): Promise<WorkItem> {
-    const { issue, parent } = await readIssue();
+    const [{ issue, parent }, discussion] = await Promise.all([readIssue(), comments.read()]);
     const isHome = sameName(repository, codeRepository);
     const parentText = parent && `## Parent: ${parent.title}\n\n${parent.body ?? ''}`;
     return {
@@ -72,7 +73,7 @@ export function githubTracker(options: GitHubTrackerOptions): Tracker {
       body: [issue.body, parentText].filter(Boolean).join('\n\n'),
       labels: issue.labels,
       sprint: issue.milestone?.title,
-      comments: await comments.read(),
+      comments: discussion,
     };
   }
 

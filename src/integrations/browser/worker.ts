@@ -12,17 +12,15 @@ import { answers, ServerFailure } from './server.ts';
 
 const PRINTED_ADDRESS = /http:\/\/(localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1?\]):\d+[\w/-]*/g;
 
-const { job, settings, folder, port } = (await json(process.stdin)) as Order;
-
-function serverLog(): string {
+function serverLog(folder: string): string {
   const file = join(folder, 'serve.log');
   return existsSync(file) ? stripVTControlCharacters(readFileSync(file, 'utf8')) : '';
 }
 
-async function awaitServer(): Promise<string> {
+async function awaitServer({ settings, folder, port }: Order): Promise<string> {
   const seconds = settings['start-seconds'];
   for (const end = Date.now() + seconds * 1000; ; await sleep(100)) {
-    const printed = (serverLog().match(PRINTED_ADDRESS) ?? []).map((url) =>
+    const printed = (serverLog(folder).match(PRINTED_ADDRESS) ?? []).map((url) =>
       url.replace(/0\.0\.0\.0|\[::\]/, 'localhost'),
     );
     for (const url of settings.url ? [settings.url] : new Set([...printed, `http://localhost:${port}/`])) {
@@ -30,7 +28,7 @@ async function awaitServer(): Promise<string> {
     }
     const hasFailed = existsSync(join(folder, 'failed'));
     if (!hasFailed && Date.now() < end) continue;
-    const said = `(${oneLine(serverLog()).slice(-600) || 'it printed nothing'})`;
+    const said = `(${oneLine(serverLog(folder)).slice(-600) || 'it printed nothing'})`;
     throw hasFailed
       ? new ServerFailure(`build.serve failed before it answered ${said}.`, 'Make the command start the app.')
       : new ServerFailure(
@@ -40,11 +38,17 @@ async function awaitServer(): Promise<string> {
   }
 }
 
-const reply = await awaitServer()
-  .then(async (url) => ({ result: await runJob(job, { url, settings, isBesideServer: true }) }))
-  .catch((error: unknown) => {
-    const { reason, next } = asStop(error);
-    return { refusal: { reason, next, isServer: error instanceof ServerFailure } };
-  });
-writeFileSync(join(folder, 'reply.json'), JSON.stringify(reply));
-process.exit(0);
+async function main(): Promise<void> {
+  const order = (await json(process.stdin)) as Order;
+  const { job, settings, folder } = order;
+  const reply = await awaitServer(order)
+    .then(async (url) => ({ result: await runJob(job, { url, settings, isBesideServer: true }) }))
+    .catch((error: unknown) => {
+      const { reason, next } = asStop(error);
+      return { refusal: { reason, next, isServer: error instanceof ServerFailure } };
+    });
+  writeFileSync(join(folder, 'reply.json'), JSON.stringify(reply));
+  process.exit(0);
+}
+
+void main();

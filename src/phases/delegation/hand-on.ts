@@ -32,7 +32,7 @@ function itemFor({ item, forge }: Context, repo: Repo): string {
 
 /** The target can read people's replies on the item, but not the questions, which are this repository's comments. */
 async function answersOf(context: Context): Promise<string> {
-  const asked = answeredQuestions(context);
+  const asked = await answeredQuestions(context);
   const replies = asked.length > 0 ? await commentsThatCount(context) : [];
   return paragraphs(...asked, ...replies.map(({ author, body }) => `${author}: ${body}`));
 }

@@ -1,5 +1,4 @@
 import type { Background } from '../../agents/agents.ts';
-import { checkboxes } from '../../domain/markdown.ts';
 import { parseSlashCommand } from '../../domain/slash-command.ts';
 import { cutMiddle, oneLine, tagged } from '../../domain/text.ts';
 import type { Comment } from '../../domain/work-item.ts';
@@ -28,17 +27,17 @@ export async function commentsThatCount({ item, tracker, options, run }: Context
 }
 
 /** Our questions, wherever a person has ticked or answered them. */
-export function answeredQuestions({ item, run }: Context): string[] {
-  const ticked = item.comments.filter(
-    ({ key, body }) => key?.startsWith(QUESTIONS_KEY) && checkboxes(body).some((box) => box.checked),
-  );
-  const asked = item.comments.filter((comment, index) => {
-    const isAnswered = item.comments
+export async function answeredQuestions({ item, run }: Context): Promise<string[]> {
+  const answered: string[] = [];
+  for (const [index, { key, body }] of item.comments.entries()) {
+    if (!key?.startsWith(QUESTIONS_KEY)) continue;
+    const { checkboxes } = await import('../../domain/markdown-lists.ts');
+    const hasReply = item.comments
       .slice(index + 1)
-      .some(({ key, body }) => key === undefined && !parseSlashCommand(body));
-    return ticked.includes(comment) || (comment.key?.startsWith(QUESTIONS_KEY) && isAnswered);
-  });
-  return [...asked.map(({ body }) => body), ...(run.isEdited(READINESS) ? [run.read(READINESS) ?? ''] : [])];
+      .some((later) => later.key === undefined && !parseSlashCommand(later.body));
+    if (hasReply || checkboxes(body).some((box) => box.checked)) answered.push(body);
+  }
+  return [...answered, ...(run.isEdited(READINESS) ? [run.read(READINESS) ?? ''] : [])];
 }
 
 export async function fetchTicket(context: Context): Promise<Ticket> {
@@ -55,6 +54,6 @@ export async function fetchTicket(context: Context): Promise<Ticket> {
   );
   const { images, notes } = await tracker.attachments(plain);
   for (const note of notes) run.note(note);
-  const answers = answeredQuestions(context).map((text) => tagged('questions_asked_before', text));
+  const answers = (await answeredQuestions(context)).map((text) => tagged('questions_asked_before', text));
   return { plain, images, text: [tagged('ticket', plain), ...answers, ...(await takeHandOff(context))].join('\n') };
 }
