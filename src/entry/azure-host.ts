@@ -3,7 +3,7 @@ import type { Inputs } from '../config/inputs.ts';
 import { fullName, isWorkflow } from '../domain/delegation.ts';
 import type { Forge } from '../domain/hosts.ts';
 import { failure } from '../domain/stop.ts';
-import { AzureClient } from '../hosts/azure/client.ts';
+import { sharedClient } from '../hosts/azure/client.ts';
 import { azureForge } from '../hosts/azure/forge.ts';
 import { isBuildRunning, queuePipeline } from '../hosts/azure/pipelines.ts';
 import { parseAzureUrl, urlOf } from '../hosts/azure/url.ts';
@@ -26,7 +26,7 @@ async function connect(azure: BoardsProject, services: Services, githubToken: st
   const repository = pipelineVariable('BUILD_REPOSITORY_NAME');
   if (provider === 'TfsGit') {
     const project = parseAzureUrl(env.BUILD_REPOSITORY_URI ?? '')?.project ?? azure.project;
-    return azureForge({ ...azure, project, repository });
+    return azureForge({ ...azure, project, repository }, sharedClient(azure));
   }
   if (!provider.startsWith('GitHub'))
     throw failure(`dx cannot work on a ${provider} repository.`, 'Use a Git repository in Azure Repos or on GitHub.');
@@ -38,7 +38,7 @@ async function connect(azure: BoardsProject, services: Services, githubToken: st
   }
   const { githubForge } = await import('../hosts/github/forge.ts');
   services.github = { ...githubServer(), token: githubToken, repository };
-  const isJobRunning = (id: string): Promise<boolean> => isBuildRunning(new AzureClient(azure), azure.project, id);
+  const isJobRunning = (id: string): Promise<boolean> => isBuildRunning(sharedClient(azure), azure.project, id);
   return { ...githubForge(services.github), isJobRunning };
 }
 
@@ -71,7 +71,7 @@ export function pipelineHost(inputs: Inputs, jobToken: string | undefined, acces
         if (services.github && isWorkflow(run.pipelineId)) return forge.queue(run);
         // The owner of a repository on GitHub is no project: its pipeline is in this one.
         const targetRepo = services.github ? basename(run.targetRepo) : fullName(run.targetRepo, forge.repository);
-        return queuePipeline(new AzureClient({ ...azure, token }), azure.project, { ...run, targetRepo });
+        return queuePipeline(sharedClient({ ...azure, token }), azure.project, { ...run, targetRepo });
       };
       return { ...forge, queue };
     },

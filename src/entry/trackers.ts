@@ -69,11 +69,12 @@ export async function boardsTracker(
     );
   }
   const { azureTracker } = await import('../hosts/azure/tracker.ts');
+  const { sharedClient } = await import('../hosts/azure/client.ts');
   const { starters, answerers } = config?.boards ?? {};
   const project = place?.project ?? home.project;
   // On GitHub, AB#12 and #12 must not share a branch.
   const idPrefix = services.github ? 'ab-' : '';
-  return azureTracker({ ...home, project, id, idPrefix, codeRepository, starters, answerers });
+  return azureTracker({ ...home, project, id, idPrefix, codeRepository, starters, answerers }, sharedClient(home));
 }
 
 async function onGitHub(

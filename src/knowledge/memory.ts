@@ -17,8 +17,9 @@ const RECALL_LIMIT = 700;
 /** The newest copy of the learning branch that this clone has: dx's own, the user's, or a local one. */
 export async function learningTip(git: Git): Promise<string | undefined> {
   const refs = ['refs/dx/remote', 'refs/remotes/origin', 'refs/heads'].map((place) => `${place}/${LEARNING_BRANCH}`);
-  const args = ['for-each-ref', '--count=1', '--sort=-committerdate', '--format=%(objectname)', ...refs];
-  return (await git.run(args)) || undefined;
+  const found = await Promise.all(refs.map((ref) => git.objects.info(ref)));
+  const tips = [...new Set(found.flatMap((tip) => tip?.oid ?? []))];
+  return tips.length > 1 ? git.run(['rev-list', '--max-count=1', ...tips]) : tips[0];
 }
 
 /** One file of the learning branch, oldest record first. Nothing is fetched. */

@@ -6,7 +6,7 @@ import { parseRunState, STATE_FILE } from '../domain/run-state.ts';
 import { failure } from '../domain/stop.ts';
 import { decode, slugOf } from '../domain/text.ts';
 import type { WorkItem } from '../domain/work-item.ts';
-import { type Git, splitNul } from '../workspace/git.ts';
+import type { Git } from '../workspace/git.ts';
 import { FETCHED } from './origin.ts';
 
 const KINDS = ['feature', 'bugfix'];
@@ -34,10 +34,12 @@ export interface SpecAt {
 }
 
 export async function specIn(git: Git, commit: string, id: string): Promise<SpecAt | undefined> {
-  const folders = splitNul(await git.run(['ls-tree', '-d', '-z', '--name-only', commit, `${SPECS_DIR}/`]));
-  for (const specDir of folders.filter((folder) => isFolderOf(id, folder, undefined))) {
-    const { code, stdout } = await git.attempt(['cat-file', 'blob', `${commit}:${specDir}/${STATE_FILE}`]);
-    const state = code === 0 ? decode(stdout) : undefined;
+  const { objects } = git;
+  for (const { name, oid } of await objects.foldersIn(`${commit}:${SPECS_DIR}`)) {
+    const specDir = `${SPECS_DIR}/${name}`;
+    if (!isFolderOf(id, specDir, undefined)) continue;
+    const file = await objects.info(`${oid}:${STATE_FILE}`);
+    const state = file?.type === 'blob' ? decode(await objects.read(file.oid)) : undefined;
     if (isFolderOf(id, specDir, state)) return { specDir, state };
   }
   return undefined;

@@ -48,7 +48,7 @@ export async function saveLearning(git: Git, origin: Origin | undefined, records
   const journals = JOURNALS.filter((name) => records[name]?.length);
   if (journals.length === 0) return;
   for (let race = 0; race < MOST_RACES; race++) {
-    const tip = await git.ask(['rev-parse', '--verify', '--quiet', ref]);
+    const tip = (await git.objects.info(ref))?.oid;
     const files = journals.map(async (name): Promise<[string, string]> => {
       const text = tip && (await new GitTree(git, tip).read(journalPath(name)));
       return [journalPath(name), appendToJournal(name, text ?? '', records[name] ?? [])];

@@ -6,6 +6,7 @@ import { failure } from '../domain/stop.ts';
 import { oneLine } from '../domain/text.ts';
 
 const IDLE_MS = 30_000;
+const FOLDER_MODE = 40000;
 
 interface Reader {
   child: ChildProcessWithoutNullStreams;
@@ -15,6 +16,7 @@ interface Reader {
 
 interface GitObject {
   oid: string;
+  type: string;
   size: number;
   content: Buffer;
 }
@@ -33,15 +35,26 @@ export class GitObjects {
   constructor(private readonly start: (args: string[]) => ChildProcessWithoutNullStreams) {}
 
   /** Undefined if there is no such object. */
-  async info(name: string): Promise<Omit<GitObject, 'content'> | undefined> {
-    // A line break would start a second request.
-    return name.includes('\n') ? undefined : this.ask('info', name);
+  info(name: string): Promise<Omit<GitObject, 'content'> | undefined> {
+    return this.ask('info', name);
   }
 
   async read(oid: string): Promise<Buffer> {
     const found = await this.ask('contents', oid);
     if (!found) throw failure(`git has no object ${oid}.`, 'Fetch or clone the repository again.');
     return found.content;
+  }
+
+  /** The folders directly in the tree `name`, with their ids. None if there is no such tree. */
+  async foldersIn(name: string): Promise<{ name: string; oid: string }[]> {
+    const tree = await this.ask('contents', name);
+    if (tree?.type !== 'tree') return [];
+    // An entry is its mode, its name, and its id as bytes.
+    const entry = new RegExp(`(\\d+) ([^\\0]+)\\0([^]{${tree.oid.length / 2}})`, 'gy');
+    const bytesOf = (text = ''): Buffer => Buffer.from(text, 'latin1');
+    return [...tree.content.toString('latin1').matchAll(entry)]
+      .filter(([, mode]) => Number(mode) === FOLDER_MODE)
+      .map(([, , name, oid]) => ({ name: bytesOf(name).toString(), oid: bytesOf(oid).toString('hex') }));
   }
 
   private open(): Reader {
@@ -56,7 +69,9 @@ export class GitObjects {
     this.reader = undefined;
   }
 
-  private ask(verb: 'info' | 'contents', name: string): Promise<GitObject | undefined> {
+  private async ask(verb: 'info' | 'contents', name: string): Promise<GitObject | undefined> {
+    // A line break would start a second request.
+    if (name.includes('\n')) return undefined;
     return this.inTurn(async () => {
       clearTimeout(this.idle);
       const reader = this.reader ?? this.open();
@@ -82,13 +97,13 @@ export class GitObjects {
     let head = await more();
     while (!head.includes('\n')) head = Buffer.concat([head, await more()]);
     const start = head.indexOf('\n') + 1;
-    const [, oid, digits] = /^(\w+) \w+ (\d+)\n/.exec(head.toString('latin1', 0, start)) ?? [];
+    const [, oid, type = '', digits] = /^(\w+) (\w+) (\d+)\n/.exec(head.toString('latin1', 0, start)) ?? [];
     if (!oid) return undefined;
     const size = Number(digits);
     const parts = [head.subarray(start)];
     // A line break follows the content.
     for (let length = head.length - start; hasContent && length <= size; length += (parts.at(-1) as Buffer).length)
       parts.push(await more());
-    return { oid, size, content: Buffer.concat(parts).subarray(0, size) };
+    return { oid, type, size, content: Buffer.concat(parts).subarray(0, size) };
   }
 }

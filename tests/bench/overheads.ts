@@ -4,7 +4,7 @@ import { type Measured, measure, type Trial, wallOf } from './measure.ts';
 import { play } from './recording.ts';
 import { workloadNamed } from './workloads.ts';
 
-const REPEATS = 5;
+const REPEATS = 11;
 const IDLE_TURNS = 60;
 
 export interface Overheads {

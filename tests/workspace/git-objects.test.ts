@@ -22,3 +22,17 @@ test("gives git's own complaint, and starts it again for the next question", asy
   await git.run(['init', '--quiet']);
   expect(await git.objects.info('HEAD')).toBeUndefined();
 });
+
+test.each(['sha1', 'sha256'])('lists the folders of a %s tree, whatever their names', async (format) => {
+  const git = new Git(temporaryFolder());
+  await git.run(['init', '--quiet', `--object-format=${format}`]);
+  const blob = await git.run(['hash-object', '-w', '--stdin'], 'text');
+  const folder = await git.run(['mktree'], `100644 blob ${blob}\tfile\n`);
+  const names = ['1 a b', '2-größe', '3\n40000 x'];
+  const entries = [...names.map((name) => `040000 tree ${folder}\t${name}`), `120000 blob ${blob}\t2-link`];
+  const tree = await git.run(['mktree', '-z'], `${entries.join('\0')}\0`);
+
+  expect(await git.objects.foldersIn(tree)).toEqual(names.map((name) => ({ name, oid: folder })));
+  for (const name of ['2-link', 'absent', '3\n40000 x'])
+    expect(await git.objects.foldersIn(`${tree}:${name}`)).toEqual([]);
+});

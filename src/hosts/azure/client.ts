@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
-import { remembered } from '../../domain/memo.ts';
+import { memo, remembered } from '../../domain/memo.ts';
 import { failure, messageOf } from '../../domain/stop.ts';
 import { decode } from '../../domain/text.ts';
 import { type Caller, NEEDS, type Need, refusalOf } from './refusals.ts';
@@ -246,3 +246,9 @@ export class AzureClient {
     if (this.quietUntil === until) this.quietUntil = 0;
   }
 }
+
+const clients = new Map<string, AzureClient>();
+
+/** The job's one client for this identity, so that it signs in once. */
+export const sharedClient = (connection: Connection): AzureClient =>
+  memo(clients, `${connection.collectionUrl} ${connection.token}`, () => new AzureClient(connection));

@@ -12,9 +12,8 @@ export interface AzureForgeOptions extends Connection {
   repository: string;
 }
 
-export function azureForge(options: AzureForgeOptions): Forge {
+export function azureForge(options: AzureForgeOptions, client = new AzureClient(options)): Forge {
   const { project, repository } = options;
-  const client = new AzureClient(options);
   const address = { client, project, repository };
   const url = client.url(project, '_git', repository);
 

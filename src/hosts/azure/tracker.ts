@@ -29,9 +29,9 @@ export interface AzureTracker extends Tracker {
   areaPath(): Promise<string>;
 }
 
-export function azureTracker(options: AzureTrackerOptions): AzureTracker {
+export function azureTracker(options: AzureTrackerOptions, client = new AzureClient(options)): AzureTracker {
   const { project, codeRepository } = options;
-  const address = { client: new AzureClient(options), project, id: workItemId(options.id) };
+  const address = { client, project, id: workItemId(options.id) };
   const verdicts = new Map<string, boolean>();
   let lastWrite = Promise.resolve();
 

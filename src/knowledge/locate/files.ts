@@ -49,9 +49,10 @@ export function readerOf(root: string): Reader {
     if (LEFT_OUT.test(path)) return undefined;
     try {
       if (!isRealFolder(posix.dirname(path))) return undefined;
-      const stats = lstatSync(join(root, path));
+      const file = `${root}/${path}`;
+      const stats = lstatSync(file);
       if (!stats.isFile() || stats.size > MAX_BYTES) return undefined;
-      const bytes = readFileSync(join(root, path));
+      const bytes = readFileSync(file);
       if (bytes.subarray(0, SAMPLE_BYTES).includes(0) || isMinified(bytes)) return undefined;
       return bytes.toString('latin1', 0, 3) === '\xef\xbb\xbf' ? bytes.subarray(3) : bytes;
     } catch {
