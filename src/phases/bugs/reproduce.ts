@@ -16,7 +16,8 @@ const TASK = 'reproduce';
 
 const BUG_FLOW =
   'This is a bug. If it can be reproduced, a regression test is committed before the fix, and fails until the cause ' +
-  'is fixed. So a plan fixes the cause in its first step, and the engineer leaves that test as it is and adds no copy of it.';
+  'is fixed. So a plan fixes the cause in its first step. That test counts as the test of the fix: the engineer leaves ' +
+  'it as it is, and adds others only for what it does not cover.';
 const BROWSER_BRIEF = 'Also give the browser steps that show the bug. They are played now, and again after the fix.';
 const NO_STAGE = "Set `build.serve`, or add the report's origin to `browser.allowed-origins`.";
 
