@@ -72,6 +72,7 @@ const { output } = await build({
     // Node loads CommonJS faster than ES modules, whose strictness the source relies on.
     format: 'cjs',
     strict: true,
+    // This turns quotes into backticks, in which Puppeteer's `$('text/…')` cannot find its PLACEHOLDER. `$$` works.
     minify: true,
     charset: 'ascii',
     codeSplitting: { groups },

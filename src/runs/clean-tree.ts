@@ -16,14 +16,18 @@ export interface Uncommitted {
   added: string[];
 }
 
-export async function uncommittedIn(git: Git): Promise<Uncommitted> {
+export async function untrackedIn(git: Git): Promise<string[]> {
   const excludes = ARTEFACT_PATTERNS.map((pattern) => `--exclude=${pattern}`);
+  return splitNul(await git.run(['ls-files', '-z', '--others', '--exclude-standard', ...excludes]));
+}
+
+export async function uncommittedIn(git: Git): Promise<Uncommitted> {
   const [staged, modified, added] = await Promise.all([
     git.run(['diff-index', '--cached', '--name-only', '-z', '--ignore-submodules=all', 'HEAD', '--']),
     modifiedFiles(git),
-    git.run(['ls-files', '-z', '--others', '--exclude-standard', ...excludes]),
+    untrackedIn(git),
   ]);
-  return { changed: [...new Set([...splitNul(staged), ...modified])], added: splitNul(added) };
+  return { changed: [...new Set([...splitNul(staged), ...modified])], added };
 }
 
 /** Refuses to start where uncommitted work could be mixed into the change, or be lost under it. */

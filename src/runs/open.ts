@@ -11,11 +11,12 @@ import { decode } from '../domain/text.ts';
 import type { Tree } from '../domain/tree.ts';
 import type { WorkItem } from '../domain/work-item.ts';
 import { chargeForLostWork } from '../engine/budget.ts';
+import { afterSwitch } from '../workspace/git-config.ts';
 import type { SecretScanner } from '../workspace/secrets.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { BranchStore } from './branch-store.ts';
 import { isClaimLive } from './claim.ts';
-import { requireCleanTree, uncommittedIn } from './clean-tree.ts';
+import { requireCleanTree, type Uncommitted, uncommittedIn, untrackedIn } from './clean-tree.ts';
 import { identityOf } from './commit.ts';
 import { commitStyleOf } from './commit-style.ts';
 import { findRun, nameOf, specIn, specOnDisk } from './find.ts';
@@ -109,12 +110,20 @@ export async function openInFolder(opening: Opening): Promise<OpenRun> {
   return { state, isNew, store: new FolderStore({ state, folder, trees, scanner, baseTree, codeTree }) };
 }
 
+interface Survey {
+  identity: string;
+  commitStyle: RunState['commitStyle'];
+  head: string | undefined;
+  uncommitted: Uncommitted;
+  codeOfBase: string;
+}
+
 /** What git can say while the host is asked about branches. One by one, since starting git holds up that request. */
-async function survey({ workspace: { git, trees }, config, trusted, base, item }: Opening) {
+async function survey({ workspace: { git, trees }, config, trusted, base }: Opening): Promise<Survey> {
   return {
     identity: await identityOf(git),
     commitStyle: await commitStyleOf({ git, config, trusted }, base.commit),
-    specInBase: await specIn(git, base.commit, item.id),
+    head: (await git.objects.info('HEAD'))?.oid,
     uncommitted: await uncommittedIn(git),
     codeOfBase: await trees.codeOf(base.commit),
   };
@@ -138,8 +147,8 @@ export async function openOnBranch(opening: Opening): Promise<OpenRun> {
 
   const { branch } = found;
   const tip = run?.tip ?? base.commit;
-  const { uncommitted, identity, commitStyle, specInBase, codeOfBase } = await surveying;
-  const known = run?.specDir ?? specInBase?.specDir ?? specOnDisk(workspace.root, item.id);
+  const { uncommitted, identity, commitStyle, head, codeOfBase } = await surveying;
+  const known = run?.specDir ?? (await specIn(git, tip, item.id))?.specDir ?? specOnDisk(workspace.root, item.id);
   const specDir = known ?? `${SPECS_DIR}/${nameOf(item)}`;
   requireCleanTree(uncommitted, { specDir, isWelcome: welcomes(opening) });
   const commits: [string, string] = [base.commit, tip];
@@ -153,17 +162,21 @@ export async function openOnBranch(opening: Opening): Promise<OpenRun> {
   await git.run(['switch', '--quiet', '--no-track', '--force-create', branch, tip]);
   if (run?.lastIn) await git.run(['restore', `--source=${run.lastIn}`, '--', specDir]);
 
-  const [{ folder, state, isNew }, baseTree] = await Promise.all([
+  const [{ folder, state, isNew }, baseTree, untracked, committer] = await Promise.all([
     load(opening, { branch, specDir }, !run),
     mergeBase ? trees.codeOf(mergeBase) : codeTree,
+    // Another commit may ignore other files.
+    head === tip ? uncommitted.added : untrackedIn(git),
+    afterSwitch(git),
   ]);
-  workspace.openWhenNeeded(codeTree);
+  workspace.openWhenNeeded(codeTree, untracked);
   state.commitStyle ??= commitStyle;
   if (state.claim) chargeForLostWork(state);
   state.claim = { job: job.id, url: job.url, token: randomUUID() };
   const { checkpointSuffix } = forge;
   const store = new BranchStore({
-    ...{ state, folder, trees, scanner, baseTree, codeTree, git, origin, tip, identity, checkpointSuffix },
+    ...{ state, folder, trees, scanner, baseTree, codeTree, origin, tip, identity, checkpointSuffix },
+    git: committer,
     mergesSpecs: opening.config['pull-requests']['merge-specs'],
     onPushFailure: opening.onPushFailure,
   });

@@ -12,3 +12,9 @@ export async function configOf(git: Git): Promise<Map<string, string>> {
 
 export const isTurnedOn = async (git: Git, key: string): Promise<boolean> =>
   !/^(false|no|off|0*)$/i.test((await configOf(git)).get(key.toLowerCase()) ?? '');
+
+/** The same git, which reads its configuration again if that depends on the branch. */
+export async function afterSwitch(git: Git): Promise<Git> {
+  const dependsOnBranch = [...(await configOf(git)).keys()].some((key) => key.startsWith('includeif.onbranch:'));
+  return dependsOnBranch ? git.configured([]) : git;
+}

@@ -36,7 +36,7 @@ async function using<T>(lending: Promise<Loan>, work: (checkout: Checkout) => Pr
 export class Workspace {
   private main?: Checkout;
   /** What the folder holds until it is first needed. */
-  private unopened?: string;
+  private unopened?: { tree: string; untracked: Set<string> };
   private opening?: Promise<unknown>;
   private readonly masked: string[] = [];
   private tampering?: Tampering;
@@ -90,13 +90,14 @@ export class Workspace {
     return (await this.takeCharge(tree, isWork)).record();
   }
 
-  /** For a folder that is known to hold `tree`. An edit that a person makes meanwhile is found by the first loan. */
-  openWhenNeeded(tree: string): void {
-    this.unopened = tree;
+  /** For a folder that is known to hold just these. What a person changes or adds meanwhile is found by the first loan. */
+  openWhenNeeded(tree: string, untracked: string[]): void {
+    this.unopened = { tree, untracked: new Set(untracked) };
   }
 
   private async opened(): Promise<void> {
-    if (this.unopened) this.opening ??= this.takeCharge(this.unopened, () => false);
+    const { unopened } = this;
+    if (unopened) this.opening ??= this.takeCharge(unopened.tree, (path) => !unopened.untracked.has(path));
     await this.opening;
   }
 
@@ -228,7 +229,7 @@ export class Workspace {
 
   /** Leaves the folder holding `tree`, unless a person has changed it meanwhile. */
   async close(tree: string): Promise<void> {
-    if (this.opening || this.unopened !== tree) await this.opened();
+    if (this.opening || this.unopened?.tree !== tree) await this.opened();
     if (this.main && this.main.tree !== tree) await this.alone(tree, async () => {});
   }
 }

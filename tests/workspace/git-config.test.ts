@@ -2,7 +2,7 @@ import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Git } from '../../src/workspace/git.ts';
-import { configOf, isTurnedOn } from '../../src/workspace/git-config.ts';
+import { afterSwitch, configOf, isTurnedOn } from '../../src/workspace/git-config.ts';
 import { temporaryFolder } from '../e2e/rig/process.ts';
 import { git } from '../fakes/git-server.ts';
 
@@ -26,4 +26,13 @@ test("a value keeps its line breaks, and dx's own setting beats what was read be
   expect((await configOf(repository)).get('sample.text')).toBe('a\nb');
   expect(await isTurnedOn(repository, 'sample.isOn')).toBe(false);
   expect(await isTurnedOn(repository.configured([['sample.isOn', 'true']]), 'sample.isOn')).toBe(true);
+});
+
+test('a setting that only one branch has is seen after the switch to it', async () => {
+  const root = repositoryWith('[includeIf "onbranch:feature/"]\npath = signing\n');
+  appendFileSync(join(root, '.git/signing'), '[commit]\ngpgSign\n');
+  const repository = new Git(root);
+  expect(await isTurnedOn(repository, 'commit.gpgSign')).toBe(false);
+  git(root, 'switch', '--quiet', '--create', 'feature/1-a');
+  expect(await isTurnedOn(await afterSwitch(repository), 'commit.gpgSign')).toBe(true);
 });
