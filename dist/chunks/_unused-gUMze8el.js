@@ -1,0 +1,1 @@
+"use strict";var e=/* @__PURE__ */ require("./rolldown-runtime-DLFrFvUp.js").t(((e,t)=>{t.exports={}}));Object.defineProperty(exports,"t",{enumerable:!0,get:function(){return e}});

@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);
-import{a as s,b as t}from"./chunk-NRHWP4GG.js";var m=({status:e,state:o,matrix:r,outputs:i},n=p=>p)=>({status:e,"pr-url":o?.pullRequest??"",branch:o?.branch??"","spec-dir":o?.specDir??"","cost-usd":(o?.costUsd??0).toFixed(4),"delegate-file":(e==="done"||e==="delegated")&&o?.tasks[t]?.status==="done"?s:"",matrix:r?JSON.stringify(n(r)):"","cost-share":"",...i});export{m as a};

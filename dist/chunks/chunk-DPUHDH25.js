@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);
-import{b as r}from"./chunk-DHDE2ERM.js";import{hostname as n}from"node:os";var o=()=>`local:${r(n())}:`,u=()=>`${o()}${process.pid}`;function s(t){try{return process.kill(t,0)}catch{return!1}}async function c(t,e){return t?t.job.startsWith(o())?s(Number(t.job.slice(o().length))):!t.job.startsWith("local:")&&e.isJobRunning(t.job):!1}export{u as a,c as b};

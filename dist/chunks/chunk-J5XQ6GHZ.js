@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);
-var r={"dx-agent-all":"Turn a work item into a verified pull request","dx-req":"Write the requirements and check that they are ready","dx-step-all":"Execute the steps of implement.md","dx-bug-all":"Triage a bug, reproduce it, and fix it with proof","dx-bug-triage":"Triage a bug in one comment, and run nothing"},o=Object.keys(r),n=e=>o.find(t=>t===e.trim().toLowerCase()),a=["requirements","reproduce","plan","steps","verify","pr"];export{r as a,o as b,n as c,a as d};

@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);
-import{b as o,c as n}from"./chunk-JW22DDIZ.js";function a({build:t}){if(t.serve)return t.serve;throw n("dx does not know how to start the app.","Set build.serve in .ai/config.yaml, such as `npm run dev`.")}var r=class extends o{constructor(e,s){super("failed",e,s)}},c=t=>fetch(t,{redirect:"manual",signal:AbortSignal.timeout(1e4)}).then(({status:e})=>e<502,()=>!1);export{a,r as b,c};

@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);
-var d={done:0,paused:0,delegated:0,skipped:0,failed:1,blocked:2,exhausted:3,interrupted:130},t=class extends Error{constructor(p,s,o=""){super(`${s} ${o}`.trim());this.status=p;this.reason=s;this.next=o}status;reason;next},a=(e,n)=>new t("failed",e,n),r=e=>e instanceof Error?e.message:String(e),i=e=>e instanceof t?e:a(`Unexpected error: ${r(e).replace(/\.$/,"")}.`,"Run dx again to resume.");export{d as a,t as b,a as c,r as d,i as e};

@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);
-import{b as s}from"./chunk-Z5LBU62Z.js";import{D as e,V as i}from"./chunk-JHD7LX72.js";var n=i({id:e(),defaultBranch:e().optional(),project:i({id:e()})});function c(r,o){let[t="",p=o]=r.split("/").reverse();return{project:p,repository:t}}var m=(r,{project:o,repository:t})=>r.json({url:r.url(o,"_apis","git","repositories",t),need:s.readCode(`${o}/${t}`),reply:n});export{c as a,m as b};

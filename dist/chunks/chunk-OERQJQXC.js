@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);
-var n={low:{rigor:"low",fixCycles:1,passes:1,threshold:3},medium:{rigor:"medium",fixCycles:3,passes:1,threshold:2},high:{rigor:"high",fixCycles:5,passes:2,threshold:1}},h=({run:o})=>n[o.state.rigor??"medium"];function a({run:o,config:t},g){let{steering:r,rigor:m}=o.state,e=t.rigor==="auto"?g:t.rigor,i=s=>r.isOvernight?s==="low"?"medium":"high":s;o.update({rigor:r.rigor??(e?i(e):m??i("medium"))})}export{n as a,h as b,a as c};

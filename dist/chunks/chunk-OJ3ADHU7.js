@@ -1,6 +1,0 @@
-import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);
-import{d as u,g as i}from"./chunk-DHDE2ERM.js";import{stripVTControlCharacters as d}from"node:util";var h=/^\s*(?:not ok\b|[✖✗×●✘] |\d+\) |E {2,}|Failed |panic: |Traceback )|\bFAIL|\bERROR\b|\b(?:error|fatal)(?:[:[]| {2}| [A-Z]+\d)|(?:Error|Exception)\b(?::| \[)|panicked at|^\S+:\d+:\d+:? /,E=/^\s*(?:[✔✓√] |ok\b|# Subtest|--- PASS|=== RUN)/,[g,S]=[3,20],m=400,b=34,L=o=>d(o).split(`
-`).map(e=>e.includes("\r")?e.split("\r").findLast(Boolean)??"":e);function k(o,e){let r=new Set,a=e-b,s=(n,t=0)=>{let l=o[n];if(l===void 0)return!1;if(r.has(n))return!0;let f=l.length+1+(r.has(n-1)||r.has(n+1)||r.size===0?0:b);return f>a-t?!1:(a-=f,r.add(n),!0)},c=n=>{for(let t=o.length-1;s(t,n);t--);},p=o.flatMap((n,t)=>h.test(n)&&!E.test(n)?[t]:[]);s(o.length-1),c(e*.75);for(let n of p){if(!s(n))break;for(let t=1;t<=S&&s(n+t,e*.2);t++);for(let t=1;t<=g&&s(n-t,e*.2);t++);}return c(0),r}function F(o,e=6e3){let r=L(o),a=r.join(`
-`);if(a.length<=e)return a;let s=Math.min(m,e/4),c=r.map(t=>i(t,s).replaceAll(`
-`," "));for(;c.at(-1)?.trim()==="";)c.pop();let p=[],n=0;for(let t of[...k(c,e)].sort((l,f)=>l-f))t>n&&p.push(`[\u2026 ${u(t-n,"line")} left out \u2026]`),p.push(c[t]??""),n=t+1;return p.join(`
-`)}export{L as a,F as b};

@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);
-import{D as e,L as r,U as t,V as s,ba as n}from"./chunk-JHD7LX72.js";var m=s({id:e(),kind:n(["change","rebase","ci"]),thread:e().optional(),words:e(),setting:e().optional(),answer:e().optional(),steps:t(r()).default([]),tree:e().optional()}),p=t(m).default([]),g=o=>o.toSorted((i,a)=>Date.parse(i.updatedAt)-Date.parse(a.updatedAt));export{p as a,g as b};

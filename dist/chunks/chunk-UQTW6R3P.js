@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);
-async function p(s,{id:o,bounds:m,check:f,fix:c,heal:l}){let u=e=>{let t=0;for(;s.isDone(`${o}/${e}-${t+1}`);)t++;return t},[n,r]=[u("fix"),u("heal")],i,a=(e,t)=>(i={taskId:e,problem:t},s.attempts?.push(i),e);for(;;){let e=await f(n+r);if(i&&(i.checked={left:e}),e===void 0)return;if(n<m.fixes)await c(e,a(`${o}/fix-${++n}`,e),n);else if(l&&r<m.heals)await l(e,a(`${o}/heal-${++r}`,e),r);else return e}}export{p as a};

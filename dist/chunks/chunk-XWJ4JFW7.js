@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);
-import{c as t}from"./chunk-JW22DDIZ.js";function o(n){let e=n.trim();if(!e)throw t("No work item was given.","Give an id, a URL, a Markdown file or a description.");let i=/^AB#(\d+)$/i.exec(e);if(i)return{kind:"board",id:Number(i[1])};let r=/^(?:([\w.-]+\/[\w.-]+)#|#)?(\d+)$/.exec(e);return r?{kind:"id",id:Number(r[2]),repository:r[1]}:/^https?:\/\/\S+$/.test(e)?{kind:"url",url:e}:/^\S+\.(md|markdown)$/i.test(e)?{kind:"file",path:e}:{kind:"text",text:e}}export{o as a};

@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);
-import{a,b,c,d,e,f,g}from"./chunk-FYW5XH2T.js";import"./chunk-4OIMHPI2.js";import"./chunk-AQHNTI3H.js";import"./chunk-DXDIINHP.js";import"./chunk-JLX7GEFC.js";import"./chunk-KJ47QD3Z.js";import"./chunk-HFHZAMUV.js";export{f as ENV_ACCOUNT_ID,e as ENV_CREDENTIAL_SCOPE,d as ENV_EXPIRATION,a as ENV_KEY,b as ENV_SECRET,c as ENV_SESSION,g as fromEnv};

@@ -1,0 +1,1 @@
+"use strict";Object.defineProperty(exports,"n",{enumerable:!0,get:function(){return`triage`}}),Object.defineProperty(exports,"r",{enumerable:!0,get:function(){return`verification.md`}}),Object.defineProperty(exports,"t",{enumerable:!0,get:function(){return`triage.md`}});

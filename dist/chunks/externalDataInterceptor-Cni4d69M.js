@@ -1,0 +1,1 @@
+"use strict";const e=require("./getSSOTokenFromFile-Da09d6Xf.js"),t=require("./readFile-CzlXdSq5.js"),n={getFileRecord(){return t.t},interceptFile(e,n){t.t[e]=Promise.resolve(n)},getTokenRecord(){return e.n},interceptToken(t,n){e.n[t]=n}};Object.defineProperty(exports,"t",{enumerable:!0,get:function(){return n}});

@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);
-import{c as a}from"./chunk-XH4EEXVS.js";import"./chunk-LU4OAWS2.js";import"./chunk-MOMBM5FU.js";import"./chunk-USHCVL5X.js";import"./chunk-ZTILM35R.js";import"./chunk-Z5LBU62Z.js";import"./chunk-QI3PJULE.js";import"./chunk-CO2YI4S5.js";import"./chunk-CWQ7CIZW.js";import"./chunk-DHDE2ERM.js";import"./chunk-JHD7LX72.js";import"./chunk-JW22DDIZ.js";import"./chunk-HFHZAMUV.js";export{a as azureForge};

@@ -1,0 +1,1 @@
+"use strict";function e(){let{GITHUB_SERVER_URL:e=`https://github.com`,GITHUB_API_URL:t}=process.env,n=e.replace(/\/$/,``),r=n===`https://github.com`?`https://api.github.com`:`${n}/api/v3`;return{serverUrl:n,apiUrl:t??r}}Object.defineProperty(exports,"t",{enumerable:!0,get:function(){return e}});

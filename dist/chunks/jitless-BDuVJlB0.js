@@ -1,0 +1,1 @@
+"use strict";require("./inputs-B0kjBfwP.js").en({jitless:!0});

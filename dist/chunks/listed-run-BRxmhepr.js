@@ -1,0 +1,1 @@
+"use strict";const e=[`active`,`stale`,`waiting`,`finished`],t=({branch:e,specDir:t})=>e||t;Object.defineProperty(exports,"n",{enumerable:!0,get:function(){return t}}),Object.defineProperty(exports,"t",{enumerable:!0,get:function(){return e}});

@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);
-import{H as m,I as o}from"./chunk-GN3V6NHO.js";import"./chunk-LYZTUMZ6.js";import"./chunk-PFMOVW7W.js";import"./chunk-AOOCXQRI.js";import"./chunk-KEEBJVQD.js";import"./chunk-4OIMHPI2.js";import"./chunk-AQHNTI3H.js";import"./chunk-DXDIINHP.js";import"./chunk-JLX7GEFC.js";import"./chunk-KJ47QD3Z.js";import"./chunk-HFHZAMUV.js";export{o as AssumeRoleCommand,m as STSClient};

@@ -1,3 +1,0 @@
-import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);
-import{c as n}from"./chunk-3PSKKXA4.js";import{e as i}from"./chunk-EIOX5NFX.js";import{a}from"./chunk-5IJJSPXD.js";import"./chunk-MOMLVYLX.js";import"./chunk-DHDE2ERM.js";import{c as e}from"./chunk-JW22DDIZ.js";import"./chunk-HFHZAMUV.js";import{text as p}from"node:stream/consumers";async function w(t,s){let o=t==="-"?await p(process.stdin):t;if(!o.trim())throw e("There is no text to look for.","Give the ticket as an argument, or on standard input with -.");let r=await n((await i(process.cwd())).dir,o);return s?JSON.stringify(r,void 0,2):a(r.map(({path:m,score:f})=>`${f.toFixed(2).padStart(7)}  ${m}`).join(`
-`))||"No file matches."}export{w as locateCommand};

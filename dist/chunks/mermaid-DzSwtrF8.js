@@ -1,0 +1,1 @@
+"use strict";const e=e=>e.replace(/^```mermaid\nflowchart [^`]*```\n*/m,``);Object.defineProperty(exports,"t",{enumerable:!0,get:function(){return e}});

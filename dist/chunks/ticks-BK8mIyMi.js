@@ -1,0 +1,1 @@
+"use strict";const e=/^([ \t]*[-*+] +\[)([ xX])(\] +)(.*\S)/gm,t=t=>t.search(e)>=0;function n(t,n){let r=[...t.matchAll(e)].flatMap(([,,e,,t])=>e===` `?[]:[t]);return n.replace(e,(e,t,n,i,a)=>r.includes(a)?`${t}x${i}${a}`:e)}Object.defineProperty(exports,"n",{enumerable:!0,get:function(){return n}}),Object.defineProperty(exports,"t",{enumerable:!0,get:function(){return t}});

@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);
-import{a}from"./chunk-RF47QVQG.js";import"./chunk-HT2RYCHH.js";import"./chunk-VDNG3JTM.js";import"./chunk-TG65QTVO.js";import"./chunk-MOMLVYLX.js";import"./chunk-CO2YI4S5.js";import"./chunk-CWQ7CIZW.js";import"./chunk-UGF765OV.js";import"./chunk-DHDE2ERM.js";import"./chunk-JHD7LX72.js";import"./chunk-JW22DDIZ.js";import"./chunk-HFHZAMUV.js";export{a as githubTracker};

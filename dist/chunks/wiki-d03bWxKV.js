@@ -1,0 +1,1 @@
+"use strict";const e=e=>e.replaceAll(` `,`-`);Object.defineProperty(exports,"t",{enumerable:!0,get:function(){return e}});
