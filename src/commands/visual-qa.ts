@@ -5,6 +5,7 @@ import { marked } from 'marked';
 import * as z from 'zod';
 import { Agents } from '../agents/agents.ts';
 import { ToolError } from '../agents/desk.ts';
+import { findModel } from '../agents/find-model.ts';
 import { webUrl } from '../config/browser.ts';
 import type { Inputs } from '../config/inputs.ts';
 import { loadConfig, parseSettings } from '../config/load.ts';
@@ -84,7 +85,6 @@ async function look(
   faults: AnyFault[],
   { inputs, log, signal }: VisualQaRequest,
 ): Promise<void> {
-  const { findModel } = await import('../agents/find-model.ts');
   const model = await findModel(config.models, inputs['anthropic-api-key'], log);
   if (!model) throw new Error('ANTHROPIC_API_KEY is not set.');
   const agents = new Agents({ model, models: config.models, rules: '', signal });

@@ -1,4 +1,4 @@
-// All that follows the requirements. Flows load it once those are written, so that the first request need not wait.
+// All that follows the requirements. A story loads it once those are written, so that its first request need not wait.
 export { figma } from '../phases/figma/index.ts';
 export { approveGraph } from '../phases/plan/approval.ts';
 export { plan } from '../phases/plan/index.ts';

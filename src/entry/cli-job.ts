@@ -60,7 +60,9 @@ async function connect(git: Git, services: Services, tokens: { github?: string; 
   if (!place?.repository || !tokens.azure) return localForge(git, remoteUrl);
   const collectionUrl = env.SYSTEM_COLLECTIONURI || place.collectionUrl;
   services.azure = { collectionUrl, project: place.project, token: tokens.azure };
-  return (await import('../hosts/azure/forge.ts')).azureForge({ ...services.azure, repository: place.repository });
+  const { azureForge } = await import('../hosts/azure/forge.ts');
+  const { sharedClient } = await import('../hosts/azure/client.ts');
+  return azureForge({ ...services.azure, repository: place.repository }, sharedClient(services.azure));
 }
 
 /** In an Azure Pipelines job the command stands in for the Azure task. */

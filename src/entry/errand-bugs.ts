@@ -16,12 +16,12 @@ const MOST_CAUGHT_UP = 50;
 
 async function openBugs({ services, config, forge }: Errand): Promise<OpenBug[]> {
   if (services.azure || config.boards.url) {
-    const [{ AzureClient }, azure] = await Promise.all([
+    const [{ sharedClient }, azure] = await Promise.all([
       import('../hosts/azure/client.ts'),
       import('../hosts/azure/bugs.ts'),
     ]);
     const board = boardsProjectOf(services, config);
-    const place = { ...config.boards, client: new AzureClient(board), project: board.project };
+    const place = { ...config.boards, client: sharedClient(board), project: board.project };
     const idPrefix = services.github ? 'ab-' : '';
     return azure.openBugs({ ...place, idPrefix, codeRepository: forge.repository }, config.bugs, MOST_LISTED);
   }

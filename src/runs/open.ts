@@ -164,7 +164,7 @@ export async function openOnBranch(opening: Opening): Promise<OpenRun> {
 
   const [{ folder, state, isNew }, baseTree, untracked, committer] = await Promise.all([
     load(opening, { branch, specDir }, !run),
-    mergeBase ? trees.codeOf(mergeBase) : codeTree,
+    mergeBase && mergeBase !== base.commit ? trees.codeOf(mergeBase) : codeOfBase,
     // Another commit may ignore other files.
     head === tip ? uncommitted.added : untrackedIn(git),
     afterSwitch(git),

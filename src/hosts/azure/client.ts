@@ -74,6 +74,7 @@ export class AzureClient {
   readonly authorization: string;
   private readonly caller: Caller;
   private readonly wait: (milliseconds: number) => Promise<unknown>;
+  private readonly facts = new Map<string, () => Promise<unknown>>();
   private hasAnswered = false;
   private quietUntil = 0;
 
@@ -127,6 +128,11 @@ export class AzureClient {
 
   async json<T>(call: Call<T>): Promise<T> {
     return this.exchange(call, await this.version(call.api), (reply) => this.parse(call, reply));
+  }
+
+  /** Like `json`, for what the address alone names and stays the same throughout a job. */
+  fact<T>(call: Call<T>): Promise<T> {
+    return memo(this.facts, call.url, () => remembered(() => this.json(call)))() as Promise<T>;
   }
 
   /** With the ETag that a write must name. */

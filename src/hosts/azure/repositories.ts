@@ -1,5 +1,4 @@
 import * as z from 'zod';
-import { memo, remembered } from '../../domain/memo.ts';
 import type { AzureClient } from './client.ts';
 import { NEEDS } from './refusals.ts';
 
@@ -22,14 +21,9 @@ export function splitRepository(name: string, homeProject: string): RepositoryNa
   return { project, repository };
 }
 
-const known = new WeakMap<AzureClient, Map<string, () => Promise<Repository>>>();
-
-/** Asked once for each client. */
-export function readRepository(client: AzureClient, { project, repository }: RepositoryName): Promise<Repository> {
-  const name = `${project}/${repository}`;
-  const url = client.url(project, '_apis', 'git', 'repositories', repository);
-  const read = (): Promise<Repository> => client.json({ url, need: NEEDS.readCode(name), reply: Repository });
-  const repositories = known.get(client) ?? new Map<string, () => Promise<Repository>>();
-  known.set(client, repositories);
-  return memo(repositories, name, () => remembered(read))();
-}
+export const readRepository = (client: AzureClient, { project, repository }: RepositoryName): Promise<Repository> =>
+  client.fact({
+    url: client.url(project, '_apis', 'git', 'repositories', repository),
+    need: NEEDS.readCode(`${project}/${repository}`),
+    reply: Repository,
+  });

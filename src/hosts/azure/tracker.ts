@@ -1,4 +1,5 @@
 import type { Tracker } from '../../domain/hosts.ts';
+import { oneAtATime } from '../../domain/in-turn.ts';
 import type { Comment } from '../../domain/work-item.ts';
 import { downloadImages } from './attachments.ts';
 import { AzureClient, type Connection } from './client.ts';
@@ -33,7 +34,8 @@ export function azureTracker(options: AzureTrackerOptions, client = new AzureCli
   const { project, codeRepository } = options;
   const address = { client, project, id: workItemId(options.id) };
   const verdicts = new Map<string, boolean>();
-  let lastWrite = Promise.resolve();
+  // Overlapping calls would each find no comment, and each post one.
+  const inTurn = oneAtATime();
 
   function decide(user: string, right: 'start' | 'answer'): Promise<boolean> {
     const setting = right === 'start' ? 'starters' : 'answerers';
@@ -79,12 +81,8 @@ export function azureTracker(options: AzureTrackerOptions, client = new AzureCli
     },
     attachments: (markdown) => downloadImages(address, markdown),
     comments,
-    upsertComment(key, markdown) {
-      // Overlapping calls would each find no comment, and each post one.
-      const write = (): Promise<void> => writeComment(address, { key, repository: codeRepository }, markdown);
-      lastWrite = lastWrite.then(write, write);
-      return lastWrite;
-    },
+    upsertComment: (key, markdown) =>
+      inTurn(() => writeComment(address, { key, repository: codeRepository }, markdown)),
     may,
     openBugs: async (filter) => (await import('./bugs.ts')).openBugs({ ...options, ...address }, filter),
     addLabels: async (labels) => (await import('./bugs.ts')).addTags(address, labels),
