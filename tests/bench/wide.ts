@@ -2,12 +2,14 @@ import { errandFor } from '../../src/domain/errands.ts';
 import { delegateFileOf, withDelegateFile } from '../e2e/rig/delegation.ts';
 import type { Finished } from '../e2e/rig/process.ts';
 import { startTwoRepositories } from '../e2e/rig/two-repositories.ts';
-import { ENTRY_NAMES, type EntryName } from './entries.ts';
+import { startAzure } from '../fakes/azure.ts';
+import { ENTRIES, ENTRY_NAMES, type EntryName, probed } from './entries.ts';
 import { printTable, shown } from './figures.ts';
 import { measure, type Trial, wallOf } from './measure.ts';
-import { tidily } from './outside-vitest.ts';
+import { onTestFinished, tidily } from './outside-vitest.ts';
+import { sampleProject } from './sample.ts';
 import { COMMANDS } from './wide-commands.ts';
-import { workloadNamed } from './workloads.ts';
+import { ticketOf, workloadNamed } from './workloads.ts';
 
 const SIZES = [1, 10];
 const BACKLOG = 20;
@@ -20,7 +22,7 @@ const ONE_STEP_PLAN = `### Step 1: Record payments against invoices
 
 const [fix, story, bug] = ['fix', 'five-steps', 'bug'].map(workloadNamed);
 
-const COORDINATORS: (Omit<Trial, 'entry' | 'scale'> & { label: string; entries?: EntryName[] })[] = [
+const COORDINATORS: (Omit<Trial, 'entry' | 'scale'> & { label: string })[] = [
   { label: 'dx-agent-all', workload: fix },
   { label: 'dx-req', workload: story },
   { label: 'dx-step-all', workload: story, files: { '.ai/specs/1-payments/implement.md': ONE_STEP_PLAN } },
@@ -29,7 +31,7 @@ const COORDINATORS: (Omit<Trial, 'entry' | 'scale'> & { label: string; entries?:
   { label: 'dx-bug-select', workload: bug },
   { label: 'dx-bug-digest', workload: bug },
   { label: 'dx-delegate', workload: fix, status: 'skipped' },
-  { label: 'dx-pickup', workload: fix, entries: ['task'] },
+  { label: 'dx-pickup', workload: fix },
   { label: 'dx-doctor', workload: fix, answer: () => [{ text: 'OK' }] },
 ];
 
@@ -53,16 +55,34 @@ async function timeQueueing(): Promise<number> {
   return timed('dx-delegate', () => world.fire('workflow_run', {}, { prepare, inputs }));
 }
 
+/** With the code on GitHub, Boards needs a setting and a token of its own. */
+async function timePickupFromGitHub(entry: EntryName, size: number): Promise<number> {
+  const azure = await startAzure();
+  onTestFinished(() => azure.close());
+  for (let id = 1; id <= BACKLOG * size; id++)
+    azure.addItem({ id, title: `Bug ${id}`, type: 'Bug', tags: ['dx-bug-all'] });
+  const boards = { url: `${azure.collectionUrl}/Shop`, starters: [azure.developer.uniqueName] };
+  const token = azure.addPersonalToken(azure.developer, ['vso.work_write']);
+  const files = { ...sampleProject(size), '.ai/config.yaml': JSON.stringify({ boards }) };
+  const inputs: Record<string, string> = entry === 'action' ? { coordinator: 'dx-pickup', 'tracker-token': token } : {};
+  const job = { label: 'dx-pickup', files, ticket: ticketOf(fix), modelUrl: azure.server.url, inputs };
+  const ended = await probed((env) => ENTRIES[entry](job, { ...env, AZURE_DEVOPS_EXT_PAT: token }));
+  if (!ended.log.includes(`picked up ${BACKLOG} work items`)) throw new Error(`dx-pickup failed.\n${ended.log}`);
+  return wallOf(ended);
+}
+
 /** Times coordinators and commands, with a model that answers at once, at the usual size and at ten times it. */
 export async function goWide(): Promise<void> {
   const rows: string[][] = [];
-  for (const { entries = ENTRY_NAMES, ...trial } of COORDINATORS) {
+  for (const trial of COORDINATORS) {
     const cells: string[] = [];
     for (const entry of ENTRY_NAMES) {
       const inputs = entry === 'action' && errandFor(trial.label) ? { coordinator: trial.label } : undefined;
       const time = async (size: number) =>
-        wallOf(await measure({ ...trial, entry, scale: 0, size, backlog: BACKLOG * size, inputs }));
-      cells.push(entries.includes(entry) ? await atEachSize(time) : '');
+        trial.label === 'dx-pickup' && entry !== 'task'
+          ? tidily(() => timePickupFromGitHub(entry, size))
+          : wallOf(await measure({ ...trial, entry, scale: 0, size, backlog: BACKLOG * size, inputs }));
+      cells.push(await atEachSize(time));
     }
     rows.push([`\`${trial.label}\``, ...cells]);
   }
