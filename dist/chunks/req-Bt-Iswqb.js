@@ -1,0 +1,1 @@
+"use strict";Object.defineProperty(exports,Symbol.toStringTag,{value:`Module`});const e=require("./scope-DYWLB63e.js");exports.req=async function(t){await e.t(t)};

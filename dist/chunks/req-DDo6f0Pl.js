@@ -1,1 +1,0 @@
-"use strict";Object.defineProperty(exports,Symbol.toStringTag,{value:`Module`});const e=require("./scope-C3Ad072Y.js");exports.req=async function(t){await e.t(t)};

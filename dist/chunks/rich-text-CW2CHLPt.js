@@ -1,0 +1,15 @@
+"use strict";const e=require("./rolldown-runtime-DLFrFvUp.js"),t=require("./host-BrZVd7W8.js");var n=/* @__PURE__ */ e.r({htmlConverter:()=>g});const r=/<\/?(div|p|br|span|ul|ol|li|a|img|b|i|u|s|strong|em|h[1-6]|pre|code|table|blockquote)(\s[^<>]*)?\/?>/i,i={lt:`<`,gt:`>`,amp:`&`,quot:`"`,"#39":`'`,nbsp:` `},a=RegExp(`&(${Object.keys(i).join(`|`)});`,`g`),o=e=>r.test(e);async function s(e,t){let n=t?.toLowerCase()!==`markdown`&&o(e)?(await g()).turndown(e):e.replace(a,(e,t)=>i[t]??``);return d(n.replace(/\r\n?/g,`
+`).replaceAll(`\u00A0`,` `)).trim()}const c=e=>e.replace(a,`&amp;$1;`).replaceAll(`<`,`&lt;`);async function l(e){let{Marked:t}=await Promise.resolve().then(()=>require("./marked.esm-BxW0EWpo.js")).then(e=>e.n);return new t({breaks:!0,renderer:{checkbox:({checked:e})=>e?`[x] `:`[ ] `,html:({text:e})=>c(e).replaceAll(`
+`,`<br>`)}}).parse(e)}const u=/* @__PURE__ */ RegExp("^ *(```|~~~)[\\s\\S]*?^ *\\1|^([ >]*)(?:[-*+\u2022] +)?(?:(\\[ ?[x\\u2713\\u2714] ?\\]|\\\\\\[x\\\\\\]|[\\u2611\\u2612\\u2705\\u2713\\u2714]\\ufe0f?)|\\[ ?\\]|\\\\\\[ \\\\\\]|[\\u2610\\u2B1C]\\ufe0f?)(?![(:[]) *",`gim`),d=e=>e.replace(u,(e,t,n,r)=>t?e:`${n}- [${r?`x`:` `}] `),f=(...e)=>t=>e.includes(t.nodeName),p=f(`UL`,`OL`),m=[[f(`DIV`),e=>`
+${e.trimEnd()}
+`],[f(`LI`),function(e,t){let n=t.parentNode,r=Number(n.getAttribute(`start`)??1)+Array.from(n.children).filter(f(`LI`)).indexOf(t),i=n.nodeName===`OL`?`${r}. `:`- `;return`${i}${e.trim().replace(/\n(?=.)/g,`
+${` `.repeat(i.length)}`)}
+`}],[f(`TR`),function(e,t){return`
+|${e}${t.closest(`table`)?.querySelector(`tr`)===t?`
+|${` --- |`.repeat(t.children.length)}`:``}
+`}],[f(`TH`,`TD`),e=>` ${e.trim().replace(/\s*\n\s*/g,` `).replaceAll(`|`,`\\|`)} |`],[f(`THEAD`,`TBODY`,`TFOOT`),e=>e],[f(`INPUT`),(e,t)=>t.hasAttribute(`checked`)?`[x] `:`[ ] `],[f(`STYLE`,`SCRIPT`),()=>``],[e=>p(e)&&p(e.parentNode),(e,t)=>`${e.trimEnd().replace(/^/gm,t.parentNode.nodeName===`OL`?`   `:`  `)}
+`],[e=>f(`CODE`)(e)&&f(`PRE`)(e.parentNode),e=>e],[e=>f(`PRE`)(e)&&(!e.querySelector(`code`)||e.querySelector(`div, br`)!=null),e=>`
+
+${t.Y(e.replace(/^\n/,``))}
+
+`],[e=>f(`S`,`STRIKE`,`DEL`)(e)||/line-through/.test(e.getAttribute(`style`)??``),e=>`~~${e}~~`],[e=>e.hasAttribute(`data-vss-mention`),e=>e]];let h;async function g(){if(h)return h;let{default:e}=await Promise.resolve().then(()=>require("./turndown.es-B_FO2jsy.js"));h=new e({headingStyle:`atx`,codeBlockStyle:`fenced`,emDelimiter:`*`,hr:`---`,br:``}),h.escape=e=>e,h.addRule(`bare link`,{filter:e=>e.nodeName===`A`&&e.getAttribute(`href`)===e.textContent,replacement:e=>e});for(let[e,t]of m)h.addRule(`azure`,{filter:e,replacement:t});return h}Object.defineProperty(exports,"a",{enumerable:!0,get:function(){return c}}),Object.defineProperty(exports,"i",{enumerable:!0,get:function(){return s}}),Object.defineProperty(exports,"n",{enumerable:!0,get:function(){return n}}),Object.defineProperty(exports,"r",{enumerable:!0,get:function(){return l}}),Object.defineProperty(exports,"t",{enumerable:!0,get:function(){return o}});

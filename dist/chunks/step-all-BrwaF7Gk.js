@@ -1,1 +1,0 @@
-"use strict";Object.defineProperty(exports,Symbol.toStringTag,{value:`Module`});const e=require("./run-Cng2vkYT.js"),t=require("./graph-CcbxlMrA.js"),n=require("./scope-C3Ad072Y.js"),r=require("./steps-R_I2frYQ.js");exports.stepAll=async function(i){t.c(i),e._(i,`plan`),i.run.enter(`steps`),await r.t(i,await n.n(i),!1)};

@@ -1,0 +1,1 @@
+"use strict";Object.defineProperty(exports,Symbol.toStringTag,{value:`Module`});const e=require("./run-DKEgf8_1.js"),t=require("./graph-D0kAdUlc.js"),n=require("./scope-DYWLB63e.js"),r=require("./steps-BveY7kX4.js");exports.stepAll=async function(i){t.c(i),e._(i,`plan`),i.run.enter(`steps`),await r.t(i,await n.n(i),!1)};
